@@ -1,0 +1,32 @@
+/* base/arena.h: memory for things that die together. All zeros is an empty arena.
+ * What it hands out never moves, is aligned to 8 bytes, and lasts until arena_release. */
+#ifndef BASE_ARENA_H
+#define BASE_ARENA_H
+
+#include <stddef.h>
+
+struct arena {
+    struct arena_chunk *chunks;
+    char *next;
+    size_t free_bytes, total_bytes;
+};
+
+void arena_refill(struct arena *arena, size_t size);
+void arena_release(struct arena *arena);
+
+/* The bytes are not cleared. */
+static inline void *arena_alloc(struct arena *arena, size_t size)
+{
+    size = (size + 7) & ~(size_t)7;
+    if (size >= arena->free_bytes)
+        arena_refill(arena, size);
+    void *bytes = arena->next;
+    arena->next += size;
+    arena->free_bytes -= size;
+    return bytes;
+}
+
+/* A copy of `size` bytes with a NUL after them. */
+char *arena_copy(struct arena *arena, const void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,65 @@
+#include "base/memory.h"
+
+#include <stdint.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#define HUGE_PAGE_BYTES ((size_t)2 << 20)
+
+static void (*on_exhaustion)(void);
+
+void memory_on_exhaustion(void (*handler)(void))
+{
+    on_exhaustion = handler;
+}
+
+void memory_exhausted(void)
+{
+    if (on_exhaustion)
+        on_exhaustion();
+    abort();
+}
+
+void *memory_checked(void *allocation)
+{
+    if (!allocation)
+        memory_exhausted();
+    return allocation;
+}
+
+static size_t total_bytes(size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
+        memory_exhausted();
+    return MAX(bytes, 1);
+}
+
+void *memory_alloc(size_t count, size_t size)
+{
+    size_t bytes = total_bytes(count, size);
+    if (bytes < HUGE_PAGE_BYTES / 2)
+        return memory_checked(malloc(bytes));
+
+    /* Faulting large tables in 4 KiB at a time costs more than filling them. */
+    bytes = (bytes + HUGE_PAGE_BYTES - 1) & ~(HUGE_PAGE_BYTES - 1);
+    void *items = memory_checked(aligned_alloc(HUGE_PAGE_BYTES, bytes));
+    madvise(items, bytes, MADV_HUGEPAGE);
+    return items;
+}
+
+void *memory_zeroed(size_t count, size_t size)
+{
+    return memset(memory_alloc(count, size), 0, count * size);
+}
+
+void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size)
+{
+    size_t grown = MAX(MAX(needed, 16), *capacity * 2);
+    void *moved = memory_alloc(grown, size);
+    if (items)
+        memcpy(moved, items, *capacity * size);
+    free(items);
+    *capacity = grown;
+    return moved;
+}

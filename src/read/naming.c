@@ -1,0 +1,111 @@
+#include "read/naming.h"
+
+#include <libiberty/demangle.h>
+
+#include "base/buffer.h"
+
+#define RUST_HASH_DIGITS 16
+
+/* As `c++filt -i`: the mangled name ends where a suffix such as @plt starts. */
+static bool demangle(struct span symbol, struct buffer *out)
+{
+    if (!span_starts_with(symbol, "_Z") && !span_starts_with(symbol, "_R"))
+        return false;
+    size_t size = 0;
+    while (size < symbol.size && (is_letter(symbol.data[size]) || is_digit(symbol.data[size]) ||
+                                  (symbol.data[size] && strchr("_$.", symbol.data[size]))))
+        size++;
+    char *mangled = memory_checked(strndup(symbol.data, size));
+    char *plain = cplus_demangle(mangled, DMGL_PARAMS | DMGL_ANSI | DMGL_AUTO);
+    bool demangled = plain != NULL;
+    if (demangled) {
+        buffer_append(out, span_of(plain));
+        buffer_append(out, span_after(symbol, size));
+    }
+    free(plain);
+    free(mangled);
+    return demangled;
+}
+
+/* quarry::sift::hda80361b2edb6708 */
+static struct span without_rust_hash(struct span name)
+{
+    struct span stem = name;
+    while (stem.size && name.size - stem.size < RUST_HASH_DIGITS && is_hex(span_end(stem)[-1]))
+        stem.size--;
+    bool hashed = name.size - stem.size == RUST_HASH_DIGITS && span_drop_suffix(&stem, "::h");
+    return hashed && stem.size ? stem : name;
+}
+
+static bool in_brackets(struct span name)
+{
+    return span_starts_with(name, "[") && span_ends_with(name, "]");
+}
+
+static bool is_jit_dso(struct span dso)
+{
+    struct span base = span_basename(dso);
+    return (span_starts_with(base, "perf-") && span_ends_with(base, ".map")) ||
+           span_starts_with(base, "jitted-") || span_starts_with(dso, "[JIT") ||
+           span_is(dso, "//anon");
+}
+
+static bool is_kernel_dso(struct span dso)
+{
+    /* perf puts the kernel and its modules in brackets, and these user mappings too. */
+    static const char *const user_mappings[] = {"[vdso",     "[vsyscall]", "[vvar", "[stack",
+                                                "[heap]",    "[anon",      "[JIT",  "[uprobes]",
+                                                "[vectors]", "[sigpage]"};
+    if (!span_starts_with(dso, "[")) {
+        struct span base = span_basename(dso);
+        return span_starts_with(base, "vmlinux") || span_ends_with(base, ".ko") ||
+               span_find(base, ".ko.");
+    }
+    for (size_t i = 0; i < COUNT_OF(user_mappings); i++)
+        if (span_starts_with(dso, user_mappings[i]))
+            return false;
+    return true;
+}
+
+/* Also true of a name that an earlier run made from a dso, in folded stacks or pprof. */
+static bool is_placeholder(struct span name)
+{
+    return in_brackets(name) && !span_is(name, "[kernel]") && !span_is(name, "[other]");
+}
+
+static const char *string_or_null(struct profile *profile, struct span text)
+{
+    return text.size ? profile_string(profile, text) : NULL;
+}
+
+frame_id name_frame(struct profile *profile, const struct frame_text *text)
+{
+    struct span dso = text->dso, name = text->symbol, mangled = text->mangled;
+    span_drop_suffix(&dso, " (deleted)");
+    if (span_is(dso, "[unknown]") || span_is(dso, "unknown"))
+        dso.size = 0;
+
+    struct buffer made = {0};
+    if (!name.size || span_is(name, "[unknown]")) {
+        if (dso.size && !in_brackets(dso))
+            buffer_printf(&made, "[%.*s]", SPAN_ARGS(span_basename(dso)));
+        name = made.size ? buffer_span(&made) : dso.size ? dso : span_of("[unknown]");
+    } else {
+        name = without_rust_hash(demangle(name, &made) ? buffer_span(&made) : name);
+        if (!mangled.size)
+            mangled = text->symbol;
+    }
+
+    bool kernel = dso.size ? is_kernel_dso(dso) : text->high_address;
+    struct frame frame = {
+        .name = profile_string(profile, name),
+        .mangled = span_equal(mangled, name) ? NULL : string_or_null(profile, mangled),
+        .dso = string_or_null(profile, dso),
+        .file = string_or_null(profile, text->file),
+        .line = text->file.size ? text->line : 0,
+        .flags = (kernel ? FRAME_KERNEL : 0) | (text->inlined ? FRAME_INLINED : 0) |
+                 (is_jit_dso(dso) ? FRAME_JIT : 0) | (is_placeholder(name) ? FRAME_UNKNOWN : 0),
+    };
+    buffer_release(&made);
+    return profile_frame(profile, &frame);
+}

@@ -1,0 +1,59 @@
+/* read/reader.h: what the reader of one kind of input is given, and the readers themselves.
+ * A reader names its first event with reading_saw_event, then hands each sample to a lane's
+ * collector. It need not name the input in an error: the caller does. */
+#ifndef READ_READER_H
+#define READ_READER_H
+
+#include "profile/collector.h"
+#include "read/source.h"
+
+struct read_options {
+    struct sample_filter filter;
+    unsigned needs; /* a set of enum need */
+    size_t threads;
+    bool no_inline;               /* inlined frames will be dropped, so need not be found */
+    const char *symfs, *kallsyms; /* for perf.data recorded elsewhere; may be NULL */
+    const struct sample_listener *listener; /* if set there is one lane, fed in input order */
+    atomic_uint_fast64_t *progress_bytes;
+};
+
+/* What belongs to one thread. It outlasts each input. */
+struct lane {
+    struct collector *collector;
+    struct frame_cache *frame_cache; /* the perf script reader's, made when first needed */
+};
+
+struct reading {
+    const struct read_options *options;
+    struct profile *profile;
+    struct input *input;
+    struct source *source;
+    struct lane *lanes;
+    size_t lane_count; /* the threads that this input may use */
+};
+
+/* Makes `event`, from event_name, the one that counts, unless one is chosen already. Call it
+ * before any sample is handed in. */
+static inline void reading_saw_event(struct reading *reading, const char *event)
+{
+    if (event && !reading->profile->event)
+        reading->profile->event = event;
+}
+
+/* Each kind has a test of source_head, and a reader. */
+bool folded_recognize(struct span head);
+bool folded_read(struct reading *reading, struct error *err);
+
+bool perf_data_recognize(struct span head);
+bool perf_data_read(struct reading *reading, struct error *err);
+
+bool pprof_recognize(struct span head);
+bool pprof_read(struct reading *reading, struct error *err);
+
+bool statprof_recognize(struct span head);
+bool statprof_read(struct reading *reading, struct error *err);
+
+/* Reads whatever no other kind claims. */
+bool perf_script_read(struct reading *reading, struct error *err);
+
+#endif
