@@ -45,3 +45,13 @@ char *arena_copy(struct arena *arena, const void *bytes, size_t size)
     copy[size] = '\0';
     return copy;
 }
+
+void arena_rewind(struct arena *arena)
+{
+    if (arena->chunks && arena->chunks->next) {
+        arena_release(arena);
+    } else if (arena->chunks) {
+        arena->free_bytes += (size_t)(arena->next - arena->chunks->bytes);
+        arena->next = arena->chunks->bytes;
+    }
+}

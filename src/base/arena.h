@@ -14,6 +14,9 @@ struct arena {
 void arena_refill(struct arena *arena, size_t size);
 void arena_release(struct arena *arena);
 
+/* Ends the life of all that was handed out, but may keep memory for what comes next. */
+void arena_rewind(struct arena *arena);
+
 /* The bytes are not cleared. */
 static inline void *arena_alloc(struct arena *arena, size_t size)
 {

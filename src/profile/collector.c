@@ -1,6 +1,7 @@
 #include "profile/collector.h"
 
 #include "base/hash.h"
+#include "profile/weighing.h"
 
 #define RECENT_ORIGINS 64
 
@@ -20,7 +21,8 @@ struct origin {
 /* The counts that collector_end_input adds to an input. */
 struct input_counts {
     unsigned fields;
-    uint64_t seen, of_event, kept, min_period, max_period, first_time_ns, last_time_ns;
+    uint64_t seen, of_event, kept, first_time_ns, last_time_ns;
+    struct period_range periods;
 };
 
 struct collector {
@@ -59,23 +61,20 @@ struct collector *collector_new(struct profile *profile, const struct sample_fil
 void collector_begin_input(struct collector *collector, size_t input)
 {
     collector->input = input;
-    collector->counts = (struct input_counts){.min_period = UINT64_MAX, .first_time_ns = NO_TIME};
+    collector->counts = (struct input_counts){.first_time_ns = NO_TIME};
 }
 
 void collector_end_input(struct collector *collector)
 {
     const struct input_counts *counts = &collector->counts;
     struct input *input = &collector->profile->inputs.items[collector->input];
-    if (!input->samples_kept) {
-        input->min_period = UINT64_MAX;
+    if (!input->samples_of_event)
         input->first_time_ns = NO_TIME;
-    }
     input->fields |= counts->fields;
     input->samples_seen += counts->seen;
     input->samples_of_event += counts->of_event;
     input->samples_kept += counts->kept;
-    input->min_period = MIN(input->min_period, counts->min_period);
-    input->max_period = MAX(input->max_period, counts->max_period);
+    period_range_add(&input->periods, counts->periods);
     input->first_time_ns = MIN(input->first_time_ns, counts->first_time_ns);
     input->last_time_ns = MAX(input->last_time_ns, counts->last_time_ns);
 }
@@ -133,6 +132,10 @@ bool collector_accepts(struct collector *collector, const struct sample *sample)
         return false;
     counts->of_event += sample->count;
     counts->fields |= fields_of(sample);
+    if (sample->time_ns != NO_TIME) {
+        counts->first_time_ns = MIN(counts->first_time_ns, sample->time_ns);
+        counts->last_time_ns = MAX(counts->last_time_ns, sample->time_ns);
+    }
     collector->accepted_owner = origin->owner;
     return origin->census.of_command &&
            (!collector->filters_numbers || sample_filter_passes_numbers(collector->filter, sample));
@@ -146,12 +149,8 @@ static void count_kept(struct input_counts *counts, const struct sample *sample,
         most = least + (period % sample->count != 0);
     }
     counts->kept += sample->count;
-    counts->min_period = MIN(counts->min_period, least);
-    counts->max_period = MAX(counts->max_period, most);
-    if (sample->time_ns != NO_TIME) {
-        counts->first_time_ns = MIN(counts->first_time_ns, sample->time_ns);
-        counts->last_time_ns = MAX(counts->last_time_ns, sample->time_ns);
-    }
+    if (period != counts->periods.least || sample->count > 1 || !period)
+        period_range_add(&counts->periods, (struct period_range){least, most, period, true});
 }
 
 static frame_id unknown_frame(struct profile *profile)
@@ -160,7 +159,7 @@ static frame_id unknown_frame(struct profile *profile)
     return profile_frame(profile, &frame);
 }
 
-static void add_stack(struct collector *collector, const struct stack *stack)
+static size_t add_stack(struct collector *collector, const struct stack *stack)
 {
     /* The owner ends the key, and its place is the spare one that struct stack promises. */
     stack->frames[stack->depth] = stack->owner;
@@ -174,6 +173,7 @@ static void add_stack(struct collector *collector, const struct stack *stack)
         collector->stacks.items[entry->value].samples += stack->samples;
         collector->stacks.items[entry->value].period += stack->period;
     }
+    return entry->value;
 }
 
 bool collector_add(struct collector *collector, const struct sample *sample, frame_id *frames,
@@ -182,9 +182,8 @@ bool collector_add(struct collector *collector, const struct sample *sample, fra
     uint64_t period = sample->has_period ? sample->period : sample->count;
     if (depth > MAX_STACK_DEPTH)
         return fail(err, "a stack is deeper than the limit of %d frames", MAX_STACK_DEPTH);
-    if (__builtin_add_overflow(collector->total_samples, sample->count,
-                               &collector->total_samples) ||
-        __builtin_add_overflow(collector->total_period, period, &collector->total_period))
+    if (!add_weight(&collector->total_samples, sample->count) ||
+        !add_weight(&collector->total_period, period))
         return fail(err, WEIGHTS_OVERFLOW);
     count_kept(&collector->counts, sample, period);
 
@@ -197,7 +196,9 @@ bool collector_add(struct collector *collector, const struct sample *sample, fra
                           period};
     if (collector->listener)
         return collector->listener->on_sample(collector->listener->context, sample, &stack, err);
-    add_stack(collector, &stack);
+    struct moment moment = {sample->time_ns, sample->count, period, add_stack(collector, &stack)};
+    if (collector->needs & NEED_MOMENTS)
+        ARRAY_PUSH(collector->profile->moments, moment);
     return true;
 }
 

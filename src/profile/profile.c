@@ -23,6 +23,7 @@ void profile_free(struct profile *profile)
     free(profile->frames.items);
     free(profile->owners.items);
     free(profile->stacks.items);
+    free(profile->moments.items);
     free(profile->inputs.items);
     free(profile->census.items);
     interner_release(&profile->strings);
@@ -46,9 +47,12 @@ frame_id profile_frame(struct profile *profile, const struct frame *frame)
 {
     bool added;
     pthread_mutex_lock(&profile->lock);
-    frame_id id = interner_put(&profile->frame_index, frame, sizeof *frame, &added)->value;
-    if (added)
+    struct interned *known = interner_put(&profile->frame_index, frame, sizeof *frame, &added);
+    if (added) {
+        known->value = (frame_id)profile->frames.count;
         ARRAY_PUSH(profile->frames, *frame);
+    }
+    frame_id id = known->value;
     pthread_mutex_unlock(&profile->lock);
     return id;
 }

@@ -14,8 +14,11 @@
 #include "base/notes.h"
 
 #define MAX_STACK_DEPTH 65536
+#define UNIT_SAMPLES "samples"
+#define UNIT_EVENTS "events" /* of an event that has no name */
+#define UNIT_NANOSECONDS "nanoseconds"
 #define NO_NUMBER INT32_MIN /* for a pid, tid or cpu; -1 is a value that perf prints */
-#define WEIGHTS_OVERFLOW "the weights add up to more than 64 bits can hold"
+#define WEIGHTS_OVERFLOW "the weights add up to more than the limit of 2^63 - 1"
 
 typedef uint32_t frame_id;
 typedef uint32_t owner_id;
@@ -25,6 +28,7 @@ enum frame_flag {
     FRAME_INLINED = 2, /* its code is part of the next frame out */
     FRAME_JIT = 4,
     FRAME_UNKNOWN = 8, /* no symbol: the name is the dso in brackets */
+    FRAME_GROUP = 16,  /* no function, but the command or thread that --by puts above a stack */
 };
 
 struct frame {
@@ -51,12 +55,19 @@ struct stack {
     uint64_t samples, period;
 };
 
+/* One sample, or the several that one line of a saved profile stands for. */
+struct moment {
+    uint64_t time_ns, samples, period;
+    size_t stack; /* index in profile.stacks */
+};
+
 /* What is kept of each sample beyond its frames' names. Less kept means fewer distinct stacks. */
 enum need {
     NEED_COMMS = 1,
-    NEED_THREADS = 2, /* pid and tid */
-    NEED_LINES = 4,   /* file and line */
-    NEED_RUNS = 8,    /* which input it came from */
+    NEED_THREADS = 2,  /* pid and tid */
+    NEED_LINES = 4,    /* file and line */
+    NEED_RUNS = 8,     /* which input it came from */
+    NEED_MOMENTS = 16, /* each sample's time and stack; there is then one reading thread */
 };
 
 /* What an input's samples carry, named as in `perf script --fields`. */
@@ -81,6 +92,12 @@ struct incidents {
     uint64_t count, first_line;
 };
 
+/* The least and the most of some periods, and a divisor of them all. All zeros is none. */
+struct period_range {
+    uint64_t least, most, divisor;
+    bool has_any;
+};
+
 /* What is known of one input as a whole. */
 struct input {
     const char *path; /* as given, or "standard input" */
@@ -93,12 +110,14 @@ struct input {
     uint32_t max_stack;       /* the depth at which the recorder cuts stacks; 0 if not known */
     uint32_t dump_bytes;      /* the stack bytes saved with each DWARF sample */
     uint64_t dumps_too_small; /* kept samples whose stack outran those bytes */
+    uint64_t duration_ns;     /* where the samples have no times to tell it */
     struct incidents lost_events, unread_lines;
     struct notes notes;
 
     /* The collectors set these: all samples, those of the chosen event, those that passed. */
     uint64_t samples_seen, samples_of_event, samples_kept;
-    uint64_t min_period, max_period, first_time_ns, last_time_ns; /* of those that passed */
+    uint64_t first_time_ns, last_time_ns; /* of those of the event */
+    struct period_range periods;          /* of those that passed */
 };
 
 /* How many samples had one event and command, whether or not they were kept. */
@@ -112,6 +131,7 @@ struct profile {
     ARRAY(struct frame) frames;
     ARRAY(struct owner) owners;
     ARRAY(struct stack) stacks;
+    ARRAY(struct moment) moments; /* in input order, under NEED_MOMENTS */
     ARRAY(struct input) inputs;
     ARRAY(struct census_row) census; /* a pair may come more than once */
     const char *event;               /* the one that counts; NULL if no input names any */
@@ -120,6 +140,12 @@ struct profile {
     struct interner strings, frame_index, owner_index;
     ARRAY(struct arena) stack_storage;
 };
+
+/* Adds to a sum of weights; false if that passes what a saved profile can hold. */
+static inline bool add_weight(uint64_t *sum, uint64_t weight)
+{
+    return !__builtin_add_overflow(*sum, weight, sum) && *sum <= INT64_MAX;
+}
 
 struct profile *profile_new(void);
 void profile_free(struct profile *profile);
@@ -133,5 +159,11 @@ owner_id profile_owner(struct profile *profile, const struct owner *owner);
 
 /* A copy of a frame, for a reader that runs while others add frames. */
 struct frame profile_frame_at(struct profile *profile, frame_id id);
+
+/* Orders two of its strings bytewise, with NULL as the empty one. */
+static inline int compare_strings(const char *a, const char *b)
+{
+    return a == b ? 0 : strcmp(a ? a : "", b ? b : "");
+}
 
 #endif

@@ -11,6 +11,7 @@ struct read_options {
     struct sample_filter filter;
     unsigned needs; /* a set of enum need */
     size_t threads;
+    size_t chunk_bytes;           /* how much text a thread takes at a time; 0 for the tuned size */
     bool no_inline;               /* inlined frames will be dropped, so need not be found */
     const char *symfs, *kallsyms; /* for perf.data recorded elsewhere; may be NULL */
     const struct sample_listener *listener; /* if set there is one lane, fed in input order */

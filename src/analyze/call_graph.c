@@ -1,0 +1,72 @@
+#include "analyze/call_graph.h"
+
+#include "base/parallel.h"
+
+struct graph_lane {
+    struct interner index;
+    call_list calls;
+    uint32_t *recent;               /* by callee: the call that last led to it, plus 1 */
+    const struct stack **last_seen; /* by function */
+};
+
+struct graph_builder {
+    const struct view *view;
+    call_list *lists; /* by lane */
+};
+
+static struct call *call_between(struct graph_lane *lane, frame_id caller, function_id callee)
+{
+    /* Most functions are called from one place most of the time. */
+    uint32_t *recent = &lane->recent[callee == NO_CALLEE ? 0 : callee + 1];
+    if (!*recent || lane->calls.items[*recent - 1].caller != caller) {
+        bool added;
+        *recent = 1 + interner_put(&lane->index, (const uint32_t[]){caller, callee},
+                                   2 * sizeof(uint32_t), &added)
+                          ->value;
+        if (added)
+            ARRAY_PUSH(lane->calls, (struct call){caller, callee});
+    }
+    return &lane->calls.items[*recent - 1];
+}
+
+static void add_stack(const struct view *view, struct graph_lane *lane, const struct stack *stack)
+{
+    uint64_t weight = stack_weight(view, stack);
+    frame_id caller = NO_CALLER;
+    for (uint32_t level = stack->depth; level-- > 0; caller = stack->frames[level]) {
+        function_id callee = stack_function(view, stack, level);
+        struct call *call = call_between(lane, caller, callee);
+        stack_sum_add(&call->samples, stack, stack->samples);
+        call->weight += lane->last_seen[callee] != stack ? weight : 0;
+        lane->last_seen[callee] = stack;
+    }
+    call_between(lane, caller, NO_CALLEE)->weight += weight;
+}
+
+static void add_share(void *context, size_t index)
+{
+    const struct graph_builder *builder = context;
+    const struct view *view = builder->view;
+    struct graph_lane lane = {.recent = NEW(uint32_t, view->functions.count + 1),
+                              .last_seen = NEW(const struct stack *, view->functions.count)};
+    for (struct stack_range range = view_share(view, index); range.next < range.end; range.next++)
+        add_stack(view, &lane, range.next);
+    builder->lists[index] = lane.calls;
+    interner_release(&lane.index);
+    free(lane.recent);
+    free(lane.last_seen);
+}
+
+call_list call_graph_build(const struct view *view)
+{
+    struct graph_builder builder = {view, NEW(call_list, view_lanes(view))};
+    parallel_run(view_lanes(view), add_share, &builder);
+    call_list calls = {0};
+    for (size_t lane = 0; lane < view_lanes(view); lane++) {
+        for (size_t i = 0; i < builder.lists[lane].count; i++)
+            ARRAY_PUSH(calls, builder.lists[lane].items[i]);
+        free(builder.lists[lane].items);
+    }
+    free(builder.lists);
+    return calls;
+}

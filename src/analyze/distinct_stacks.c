@@ -1,0 +1,171 @@
+#include "analyze/distinct_stacks.h"
+
+#include <stdatomic.h>
+
+#include "base/parallel.h"
+
+#define PREFETCH_ITEMS 8
+#define KEY_ENDED 0
+
+/* A stack is sorted as a string of keys: its frames' ranks, an end mark, then its owner's rank. */
+struct item {
+    uint64_t keys; /* the two at the position in hand */
+    const struct stack *stack;
+};
+
+struct range {
+    size_t first, count;
+    uint32_t position;
+    bool has_keys;
+};
+
+struct sorter {
+    const struct view *view;
+    const struct stack_ranks *ranks;
+    struct item *items; /* after sorting, `keys` is 1 where a stack equals the one before */
+    ARRAY(struct range) ranges;
+    atomic_size_t next_range;
+};
+
+static uint64_t key_at(const struct stack_ranks *ranks, const struct stack *stack,
+                       uint32_t position)
+{
+    if (position >= stack->depth)
+        return position == stack->depth + 1 && ranks->owners ? ranks->owners[stack->owner]
+                                                             : KEY_ENDED;
+    frame_id frame = stack->frames[ranks->innermost_first ? position : stack->depth - 1 - position];
+    return 1 + (position + 1 == stack->depth ? ranks->last_frames : ranks->frames)[frame];
+}
+
+static void load_keys(const struct stack_ranks *ranks, struct item *items, struct range range)
+{
+    for (size_t i = 0; i < range.count; i++) {
+        __builtin_prefetch(items[MIN(i + PREFETCH_ITEMS, range.count - 1)].stack);
+        items[i].keys = key_at(ranks, items[i].stack, range.position) << 32 |
+                        key_at(ranks, items[i].stack, range.position + 1);
+    }
+}
+
+static uint64_t median_key(const struct item *items, size_t count)
+{
+    uint64_t a = items[count / 4].keys, b = items[count / 2].keys,
+             c = items[count - 1 - count / 4].keys;
+    return MAX(MIN(a, b), MIN(MAX(a, b), c));
+}
+
+/* Moves the items whose keys are below `limit` to the front, without a branch, and counts them. */
+static size_t partition(struct item *items, size_t count, uint64_t limit)
+{
+    size_t below = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct item item = items[i];
+        items[i] = items[below];
+        items[below] = item;
+        below += item.keys < limit;
+    }
+    return below;
+}
+
+typedef ARRAY(struct range) range_list;
+
+/* One step of multikey quicksort (Bentley and Sedgewick), which never compares a shared start
+ * again. */
+static void split(const struct sorter *sorter, struct range range, range_list *parts)
+{
+    struct item *items = sorter->items + range.first;
+    if (range.count == 1 || range.position > items[0].stack->depth + 1) {
+        for (size_t i = 0; i < range.count; i++)
+            items[i].keys = i > 0;
+        return;
+    }
+    if (!range.has_keys)
+        load_keys(sorter->ranks, items, range);
+    uint64_t pivot = median_key(items, range.count);
+    size_t below = partition(items, range.count, pivot);
+    size_t equal = partition(items + below, range.count - below, pivot + 1);
+    if (below)
+        ARRAY_PUSH(*parts, (struct range){range.first, below, range.position, true});
+    if (below + equal < range.count)
+        ARRAY_PUSH(*parts, (struct range){range.first + below + equal, range.count - below - equal,
+                                          range.position, true});
+    ARRAY_PUSH(*parts, (struct range){range.first + below, equal, range.position + 2, false});
+}
+
+static void sort_ranges(void *context, size_t lane)
+{
+    (void)lane;
+    struct sorter *sorter = context;
+    range_list parts = {0};
+    for (size_t i; (i = sorter->next_range++) < sorter->ranges.count;) {
+        ARRAY_PUSH(parts, sorter->ranges.items[i]);
+        while (parts.count)
+            split(sorter, parts.items[--parts.count], &parts);
+    }
+    free(parts.items);
+}
+
+/* Splits until the ranges are small enough for the threads to end together. */
+static void share_out(struct sorter *sorter, size_t count, size_t lanes)
+{
+    range_list parts = {0};
+    ARRAY_PUSH(parts, (struct range){0, count});
+    while (parts.count) {
+        struct range range = parts.items[--parts.count];
+        if (lanes > 1 && range.count > count / (lanes + 1))
+            split(sorter, range, &parts);
+        else
+            ARRAY_PUSH(sorter->ranges, range);
+    }
+    free(parts.items);
+}
+
+stack_list distinct_stacks(const struct view *view, const struct stack_ranks *ranks)
+{
+    size_t count = view->profile->stacks.count;
+    stack_list distinct = {0};
+    if (!count)
+        return distinct;
+    struct sorter sorter = {view, ranks, memory_alloc(count, sizeof(struct item))};
+    for (size_t i = 0; i < count; i++)
+        sorter.items[i].stack = &view->profile->stacks.items[i];
+    share_out(&sorter, count, view_lanes(view));
+    parallel_run(view_lanes(view), sort_ranges, &sorter);
+
+    ARRAY_RESERVE(distinct, count);
+    for (size_t i = 0; i < count; i++) {
+        const struct stack *stack = sorter.items[i].stack;
+        if (i && sorter.items[i].keys) {
+            distinct.items[distinct.count - 1].samples += stack->samples;
+            distinct.items[distinct.count - 1].period += stack->period;
+        } else {
+            distinct.items[distinct.count++] = *stack;
+        }
+    }
+    free(sorter.items);
+    free(sorter.ranges.items);
+    return distinct;
+}
+
+uint32_t *rank_items(size_t count, int (*compare)(const void *, const void *, void *),
+                     void *context)
+{
+    uint32_t *order = NEW(uint32_t, count), *ranks = NEW(uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = i;
+    qsort_r(order, count, sizeof *order, compare, context);
+    for (size_t i = 1; i < count; i++)
+        ranks[order[i]] = ranks[order[i - 1]] + (compare(&order[i - 1], &order[i], context) != 0);
+    free(order);
+    return ranks;
+}
+
+static int compare_function_names(const void *left, const void *right, void *view)
+{
+    return strcmp(function_name(view, *(const uint32_t *)left),
+                  function_name(view, *(const uint32_t *)right));
+}
+
+uint32_t *rank_functions(const struct view *view)
+{
+    return rank_items(view->functions.count, compare_function_names, (void *)view);
+}

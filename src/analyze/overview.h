@@ -1,0 +1,35 @@
+/* analyze/overview.h: what the inputs hold: events, commands, threads and duration. */
+#ifndef ANALYZE_OVERVIEW_H
+#define ANALYZE_OVERVIEW_H
+
+#include "select/view.h"
+
+struct share {
+    const char *name; /* an event or a command; never NULL */
+    int32_t pid, tid; /* of a thread */
+    struct amount amount;
+};
+
+typedef ARRAY(struct share) share_list; /* heaviest first; free `items` */
+
+/* These count all samples that were read, and weigh each as 1. */
+share_list overview_events(const struct profile *profile);
+share_list overview_commands_seen(const struct profile *profile, bool only_left_out);
+
+/* These count the stacks in the view. Samples with no tid are in no thread. */
+share_list overview_commands(const struct view *view);
+share_list overview_threads(const struct view *view);
+
+/* From each input's first sample to its last, added up; 0 if that is not known. */
+uint64_t overview_duration_ns(const struct profile *profile);
+uint64_t overview_lost_events(const struct profile *profile);
+
+/* Where the recorder cut stacks, over the inputs that have samples. See struct input. */
+struct recording_limits {
+    uint32_t max_stack, dump_bytes;
+    uint64_t dumps_too_small;
+};
+
+struct recording_limits overview_limits(const struct profile *profile);
+
+#endif

@@ -1,0 +1,61 @@
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "cli/completions.h"
+#include "cli/help.h"
+#include "cli/input_checks.h"
+#include "cli/leftovers.h"
+#include "cli/messages.h"
+#include "cli/run.h"
+
+static void end_without_memory(void)
+{
+    leftovers_remove();
+    fputs(PROGRAM ": out of memory\n", stderr);
+    _exit(EXIT_TROUBLE);
+}
+
+static bool print_about_program(const struct options *options, struct error *err)
+{
+    if (options->help)
+        print_help(stdout);
+    else if (options->version)
+        puts(PROGRAM " " VERSION);
+    else
+        shells[options->completions].print_completions(stdout);
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           fail(err, "cannot write standard output: %s", strerror(errno));
+}
+
+static bool act(struct options *options, enum exit_status *status, struct error *err)
+{
+    if (options->help || options->version || options->completions != NOT_GIVEN)
+        return print_about_program(options, err);
+    if (!options->inputs.count && !options->record.command && isatty(STDIN_FILENO)) {
+        print_usage(stderr);
+        *status = EXIT_TROUBLE;
+        return check_forgotten_input(&options->select.symbols, NULL, err);
+    }
+    struct plan plan;
+    bool ok = plan_make(&plan, options, err) && run_plan(&plan, options, status, err);
+    free(plan.paths.items);
+    return ok;
+}
+
+int main(int argc, char **argv)
+{
+    memory_on_exhaustion(end_without_memory);
+    leftovers_watch_signals();
+    signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is a failed write, as a full disk is */
+
+    struct options options;
+    struct error err;
+    enum exit_status status = EXIT_DONE;
+    if (!options_parse(&options, argc, argv, &err) || !act(&options, &status, &err)) {
+        print_message(err.message);
+        status = EXIT_TROUBLE;
+    }
+    options_release(&options);
+    return (int)status;
+}

@@ -1,0 +1,25 @@
+/* cli/messages.h: all that goes to standard error: messages, and the progress line. */
+#ifndef CLI_MESSAGES_H
+#define CLI_MESSAGES_H
+
+#include <stdatomic.h>
+
+#include "base/notes.h"
+#include "profile/sample.h"
+
+/* One line, with the program's name, safe for a terminal. */
+void print_message(const char *text);
+
+/* Prints the notes from number *printed on, and counts them there. */
+void print_notes(const struct notes *notes, size_t *printed);
+
+struct progress;
+
+/* Where standard error is a terminal, shows after a second how much of the files has been read.
+ * Returns NULL otherwise. */
+struct progress *progress_start(const string_list *paths, const atomic_uint_fast64_t *bytes_read);
+
+/* Erases the line. NULL is fine. */
+void progress_stop(struct progress *progress);
+
+#endif

@@ -1,0 +1,104 @@
+#include "cli/completions.h"
+#include "cli/option_values.h"
+
+#define AT(member) offsetof(struct options, member)
+#define TABLE(rows)                                                                                \
+    {                                                                                              \
+        rows, sizeof(rows)[0]                                                                      \
+    }
+
+/* In the order of their enums. An empty name is a default that cannot be chosen. */
+static const char *const call_graphs[] = {"fp", "dwarf", NULL};
+static const char *const weights[] = {"", "period", "samples", NULL};
+static const char *const granularities[] = {"function", "line", "file", "dso", NULL};
+static const char *const groupings[] = {"", "comm", "pid", "tid", NULL};
+static const char *const orders[] = {"self", "total", NULL};
+static const char *const colors[] = {"auto", "always", "never", NULL};
+
+const struct option_row option_rows[] = {
+    {.help = "Input"},
+    {"input", 'i', "PATH", "a file, a directory or a quoted glob; repeatable", parse_list,
+     AT(inputs)},
+    {"run", 0, "COMMAND...", "record the rest of the line with perf, then report"},
+    {"call-graph", 0, "HOW", "how --run finds callers", parse_choice, AT(record.call_graph),
+     TABLE(call_graphs)},
+    {"frequency", 0, "HZ", "samples a second for --run", parse_count, AT(record.frequency)},
+    {"symfs", 0, "DIR", "the root of the files that a perf.data names", parse_text, AT(read.symfs)},
+    {"kallsyms", 0, "FILE", "the kernel symbols for a perf.data", parse_text, AT(read.kallsyms)},
+    {"threads", 'j', "N", "how many threads to use (default: all cores)", parse_count,
+     AT(read.threads)},
+
+    {.help = "Which samples"},
+    {"event", 0, "NAME", "the event to count (default: the first)", parse_text,
+     AT(read.filter.event)},
+    {"exe", 0, "NAME", "only commands that start with NAME; repeatable", parse_list,
+     AT(read.filter.commands)},
+    {"pid", 0, "LIST", "only these processes, as in 3,8-11", parse_ranges, AT(read.filter.pids)},
+    {"tid", 0, "LIST", "only these threads", parse_ranges, AT(read.filter.tids)},
+    {"cpu", 0, "LIST", "only these CPUs", parse_ranges, AT(read.filter.cpus)},
+    {"time", 0, "FROM,TO", "only these seconds on perf's clock", parse_time, AT(read.filter)},
+    {"exclude", 0, "SYMBOL", "drop samples that have such a frame; repeatable", parse_list,
+     AT(select.excludes)},
+    {"weight", 0, "WHAT", "what a sample weighs", parse_choice, AT(write.weight), TABLE(weights)},
+
+    {.help = "Names and matching"},
+    {"regex", 'E', NULL, "each SYMBOL is a PCRE2 pattern, not a substring", parse_flag,
+     AT(select.style.is_regex)},
+    {"ignore-case", 0, NULL, "each SYMBOL matches in any letter case", parse_flag,
+     AT(select.style.ignores_case)},
+    {"granularity", 0, "WHAT", "what a frame is", parse_choice, AT(select.rename.granularity),
+     TABLE(granularities)},
+    {"rewrite", 0, "REGEX=>TEXT", "rename frames; $1 is a group; repeatable", parse_list,
+     AT(select.rename.rewrites)},
+    {"short-names", 0, NULL, "drop argument lists and template arguments", parse_flag,
+     AT(select.rename.short_names)},
+
+    {.help = "Which frames"},
+    {"no-kernel", 0, NULL, "drop kernel frames", parse_flag, AT(select.no_kernel)},
+    {"no-inline", 0, NULL, "drop inlined frames", parse_flag, AT(select.no_inline)},
+    {"skip", 0, "SYMBOL", "drop the frames that match; repeatable", parse_list, AT(select.skips)},
+    {"only", 0, "SYMBOL", "drop the frames that match none; repeatable", parse_list,
+     AT(select.onlys)},
+    {"collapse-recursion", 0, NULL, "show each function once in a stack", parse_flag,
+     AT(select.collapse_recursion)},
+    {"by", 0, "WHAT", "group stacks", parse_choice, AT(select.grouping), TABLE(groupings)},
+
+    {.help = "Report"},
+    {"report", 0, "NAME", "what to show; see the list below", parse_choice, AT(report),
+     TABLE(reports)},
+    {"reverse", 0, NULL, "show callers instead of callees", parse_flag, AT(select.reverse)},
+    {"root-last", 0, NULL, "cut each stack at the symbol's other match", parse_flag,
+     AT(select.root_last)},
+    {"min-percent", 0, "PERCENT", "leave out smaller nodes (default: 0.5)", parse_percent,
+     AT(write.min_percent)},
+    {"max-percent", 0, "PERCENT", "leave out longer slices of a chrome trace", parse_percent,
+     AT(write.max_percent)},
+    {"max-depth", 0, "N", "show N levels of a tree", parse_count, AT(write.max_depth)},
+    {"top", 0, "N", "show N rows", parse_count, AT(write.top)},
+    {"sort", 0, "BY", "the order of functions and lines", parse_choice, AT(write.order),
+     TABLE(orders)},
+    {"source-dir", 0, "DIR", "where to look for source files", parse_text, AT(write.source_dir)},
+
+    {.help = "Output"},
+    {"output", 'o', "FILE", "write there; its extension chooses the format", parse_text,
+     AT(output)},
+    {"format", 'f', "NAME", "how to write it; see the list below", parse_choice, AT(format),
+     TABLE(formats)},
+    {"color", 0, "WHEN", "use colour", parse_choice, AT(color), TABLE(colors)},
+
+    {.help = "Regression scans"},
+    {"baseline", 0, "PATH", "the runs before a change, as -i is those after it", parse_list,
+     AT(baselines)},
+    {"min-growth", 0, "PERCENT", "the smallest growth that fails (default: 1)", parse_growth,
+     AT(gate.min_growth)},
+    {"max-total-growth", 0, "PERCENT", "fail if whole runs grow more (default: 20; or off)",
+     parse_growth_or_off, AT(gate.max_total_growth)},
+    {"budget", 0, "SYMBOL=PERCENT", "fail if SYMBOL's share is larger; repeatable", parse_budget},
+
+    {.help = "Other"},
+    {"completions", 0, "SHELL", "print a completion script", parse_choice, AT(completions),
+     TABLE(shells)},
+    {"help", 'h', NULL, "print this help", parse_flag, AT(help)},
+    {"version", 0, NULL, "print the version", parse_flag, AT(version)},
+    {0},
+};

@@ -1,0 +1,76 @@
+/* cli/options.h: the command line. One table gives parsing, --help and the shells' completions. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "read/reader.h"
+#include "write/write.h"
+
+#define PROGRAM "perf-call-graph"
+#define NOT_GIVEN (-1) /* for a choice or a percentage */
+#define LIMIT_OFF (-2) /* for a percentage */
+
+enum exit_status { EXIT_DONE, EXIT_REGRESSED, EXIT_TROUBLE, EXIT_INCONCLUSIVE };
+enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
+enum call_graph { CALL_GRAPH_FP, CALL_GRAPH_DWARF };
+
+struct gate_options {
+    double min_growth, max_total_growth; /* in percent; the second may be LIMIT_OFF */
+    ARRAY(double) budget_percents;       /* for select_options.budgets */
+};
+
+struct record_options {
+    const char *const *command; /* ends in NULL; NULL without --run */
+    int call_graph;             /* an enum call_graph, or NOT_GIVEN */
+    size_t frequency;           /* 0 for perf's default */
+};
+
+struct options {
+    string_list inputs, baselines;
+    const char *output;
+    int report, format; /* rows of those tables, or NOT_GIVEN */
+    enum color_choice color;
+    bool help, version;
+    int completions; /* a row of shells, or NOT_GIVEN */
+
+    struct read_options read;
+    struct select_options select;
+    struct write_options write;
+    struct gate_options gate;
+    struct record_options record;
+    struct arena strings;
+};
+
+/* The names of a choice, in a table whose rows start with one and whose last row has NULL. */
+struct choices {
+    const void *rows;
+    size_t row_bytes;
+};
+
+struct option_row {
+    const char *name; /* NULL in a heading, which has only `help` */
+    char letter;
+    const char *argument, *help;
+    bool (*parse)(const struct option_row *row, const char *text, struct options *options,
+                  struct error *err);
+    size_t offset; /* of its destination in struct options */
+    struct choices choices;
+};
+
+/* Ends with a row that has no help. */
+extern const struct option_row option_rows[];
+
+static inline const char *choice_name(struct choices choices, size_t index)
+{
+    return choices.rows
+               ? *(const char *const *)((const char *)choices.rows + index * choices.row_bytes)
+               : NULL;
+}
+
+/* Appends the choices' names with `separator` between them. */
+void choices_join(struct choices choices, const char *separator, struct buffer *out);
+
+/* The options borrow from `argv`. Release them whether or not this succeeds. */
+bool options_parse(struct options *options, int argc, char **argv, struct error *err);
+void options_release(struct options *options);
+
+#endif

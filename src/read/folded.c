@@ -1,0 +1,139 @@
+/* Folded stacks: one line a stack, outermost frame first, then its count.
+ *
+ *     main;weave;pick_thread 12
+ */
+#include "read/blocks.h"
+#include "read/naming.h"
+
+struct folded_lane {
+    struct interner names; /* to frame ids */
+    bool marks_kernel;
+    ARRAY(frame_id) frames;
+    struct buffer previous;        /* sorted lines share their outer frames with the line before */
+    ARRAY(uint32_t) previous_ends; /* of each of its frames, after the semicolon */
+    ARRAY(frame_id) outermost_first;
+};
+
+struct folded {
+    struct reading *reading;
+    struct folded_lane *lanes;
+};
+
+static bool split_line(struct span line, struct span *stack, uint64_t *count)
+{
+    size_t size = line.size;
+    while (size && !is_blank(line.data[size - 1]))
+        size--;
+    struct span fraction = span_after(line, size), whole = span_split(&fraction, '.');
+    while (span_drop_suffix(&fraction, "0"))
+        ;
+    *stack = span_trim((struct span){line.data, size});
+    return stack->size && !fraction.size && span_to_u64(whole, count);
+}
+
+static bool is_comment(struct span line)
+{
+    return span_is(line, "#") || span_starts_with(line, "# ");
+}
+
+/* perf's own text has lines such as "job 41207" too, but indents what follows them, and ends its
+ * headers in a blank. So most lines must fit, and the first of all if none has a semicolon. */
+bool folded_recognize(struct span head)
+{
+    size_t fitting = 0, others = 0;
+    bool is_cut = head.size > SOURCE_HEAD_BYTES / 2, has_semicolon = false;
+    for (struct span rest = without_bom(head); rest.size;) {
+        struct span line = span_trim_end(span_split(&rest, '\n')), stack;
+        uint64_t count;
+        if (!line.size || is_comment(line))
+            continue;
+        if (!rest.size && is_cut)
+            return fitting + others ? fitting > others
+                                    : span_find_last(line, ';') && !span_find_last(line, '\0');
+        bool fits = split_line(line, &stack, &count) && !span_find_last(line, '\0');
+        has_semicolon |= fits && span_find_last(stack, ';');
+        if (fits && (has_semicolon || !is_blank(line.data[0])))
+            fitting++;
+        else
+            others++;
+    }
+    return has_semicolon ? fitting >= others : fitting && !others;
+}
+
+static frame_id frame_named(struct profile *profile, struct folded_lane *lane, struct span name)
+{
+    bool added;
+    struct interned *known = interner_put(&lane->names, name.data, name.size, &added);
+    if (added) {
+        /* stackcollapse-perf.pl can mark the kernel's frames; nothing else tells them apart. */
+        struct frame_text text = {.symbol = name, .high_address = span_ends_with(name, "_[k]")};
+        lane->marks_kernel |= text.high_address;
+        known->value = name_frame(profile, &text);
+    }
+    return known->value;
+}
+
+/* Leaves the stack's frames in lane->frames, innermost first. */
+static void read_frames(struct profile *profile, struct folded_lane *lane, struct span stack)
+{
+    size_t same = 0, most = MIN(stack.size, lane->previous.size), depth = 0;
+    while (same + 32 <= most && memcmp(stack.data + same, lane->previous.data + same, 32) == 0)
+        same += 32;
+    while (depth + 1 < lane->previous_ends.count && lane->previous_ends.items[depth] <= same)
+        depth++;
+    lane->previous_ends.count = lane->outermost_first.count = depth;
+
+    struct span rest = span_after(stack, depth ? lane->previous_ends.items[depth - 1] : 0);
+    while (rest.size) {
+        ARRAY_PUSH(lane->outermost_first, frame_named(profile, lane, span_split(&rest, ';')));
+        ARRAY_PUSH(lane->previous_ends, (uint32_t)(rest.data - stack.data));
+    }
+    lane->previous.size = same;
+    buffer_append(&lane->previous, span_after(stack, same));
+
+    depth = lane->frames.count = lane->outermost_first.count;
+    ARRAY_RESERVE(lane->frames, depth + 1);
+    for (size_t i = 0; i < depth; i++)
+        lane->frames.items[i] = lane->outermost_first.items[depth - 1 - i];
+}
+
+static bool parse(void *context, struct lane *lane, struct block *block, struct error *err)
+{
+    struct folded *folded = context;
+    struct folded_lane *own = &folded->lanes[lane - folded->reading->lanes];
+    block->fields = FIELD_SYM | FIELD_CALLCHAIN;
+    for (struct span rest = block->text; rest.size;) {
+        struct span line = span_trim_end(span_split(&rest, '\n')), stack;
+        struct sample sample = SAMPLE_INIT;
+        block->lines++;
+        bool fits = split_line(line, &stack, &sample.count);
+        if (!line.size || (is_comment(line) && !(fits && span_find_last(stack, ';'))))
+            continue;
+        if (!fits)
+            return fail(err, "a folded stack must end in a blank and a whole number");
+        if (!sample.count || !collector_accepts(lane->collector, &sample))
+            continue;
+        read_frames(folded->reading->profile, own, stack);
+        if (!collector_add(lane->collector, &sample, own->frames.items, own->frames.count, err))
+            return false;
+    }
+    return true;
+}
+
+bool folded_read(struct reading *reading, struct error *err)
+{
+    static const struct block_format format = {.parse = parse};
+    struct folded folded = {reading, NEW(struct folded_lane, reading->lane_count)};
+    bool ok = blocks_read(reading, &format, &folded, err);
+    for (size_t i = 0; i < reading->lane_count; i++) {
+        struct folded_lane *lane = &folded.lanes[i];
+        reading->input->fields |= lane->marks_kernel ? FIELD_IP : 0;
+        interner_release(&lane->names);
+        buffer_release(&lane->previous);
+        free(lane->frames.items);
+        free(lane->previous_ends.items);
+        free(lane->outermost_first.items);
+    }
+    free(folded.lanes);
+    return ok;
+}

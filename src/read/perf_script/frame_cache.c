@@ -1,0 +1,169 @@
+#include "read/perf_script/frame_cache.h"
+
+#include "read/perf_script/frame_line.h"
+
+#define MOST_TASKS 65536 /* with a time of day, no two are alike */
+
+struct frame_cache *frame_cache_new(struct profile *profile)
+{
+    struct frame_cache *cache = NEW(struct frame_cache, 1);
+    cache->profile = profile;
+    cache->line_cache = line_cache_new();
+    return cache;
+}
+
+void frame_cache_free(struct frame_cache *cache)
+{
+    if (!cache)
+        return;
+    line_cache_free(cache->line_cache);
+    interner_release(&cache->symbols);
+    interner_release(&cache->variants);
+    interner_release(&cache->srcline_index);
+    interner_release(&cache->task_index);
+    interner_release(&cache->event_index);
+    buffer_release(&cache->key);
+    free(cache->lines.starts.items);
+    free(cache->stack.items);
+    free(cache->srclines.items);
+    free(cache->tasks.items);
+    free(cache->events.items);
+    free(cache);
+}
+
+/* Looks up two texts and a flag together. */
+static struct interned *put_joined(struct frame_cache *cache, struct interner *table, struct span a,
+                                   struct span b, bool flag, bool *added)
+{
+    char *key = buffer_reserve(&cache->key, a.size + b.size + 2), *end = key;
+    end = a.size ? mempcpy(end, a.data, a.size) : end;
+    *end++ = '\n';
+    end = b.size ? mempcpy(end, b.data, b.size) : end;
+    *end++ = (char)flag;
+    return interner_put(table, key, (size_t)(end - key), added);
+}
+
+uint32_t frame_cache_frame(struct frame_cache *cache, struct span line)
+{
+    uint32_t meaning;
+    if (line_cache_find(cache->line_cache, line, &meaning) && !(meaning & MEANS_SRCLINE))
+        return meaning;
+
+    /* A new address is most often in a known function. */
+    struct frame_text text;
+    frame_line_read(span_trim_end(line), &text);
+    meaning = text.inlined ? MEANS_INLINED : 0;
+    text.inlined = false;
+    bool added;
+    struct interned *known =
+        put_joined(cache, &cache->symbols, text.symbol, text.dso, text.high_address, &added);
+    if (added)
+        known->value = name_frame(cache->profile, &text);
+    meaning |= known->value;
+    line_cache_add(cache->line_cache, line, meaning);
+    return meaning;
+}
+
+uint32_t frame_cache_srcline(struct frame_cache *cache, struct span line)
+{
+    struct frame_text text;
+    srcline_read(span_trim_end(line), &text);
+    bool added;
+    uint32_t id = interner_put(&cache->srcline_index, line.data, line.size, &added)->value;
+    if (added) {
+        const char *file = text.file.size ? profile_string(cache->profile, text.file) : NULL;
+        ARRAY_PUSH(cache->srclines, (struct frame){.file = file, .line = file ? text.line : 0});
+    }
+    uint32_t meaning = id | MEANS_SRCLINE | (text.inlined ? MEANS_INLINED : 0);
+    line_cache_add(cache->line_cache, line, meaning);
+    return meaning;
+}
+
+bool frame_cache_has_file(const struct frame_cache *cache, uint32_t srcline)
+{
+    return cache->srclines.items[MEANING_ID(srcline)].file != NULL;
+}
+
+/* `other` is a source line's meaning, or the id of a host frame. */
+static frame_id variant_of(struct frame_cache *cache, frame_id id, uint32_t other)
+{
+    const uint32_t key[] = {id, other};
+    bool added;
+    struct interned *known = interner_put(&cache->variants, key, sizeof key, &added);
+    if (!added)
+        return known->value;
+
+    struct frame frame = profile_frame_at(cache->profile, id);
+    if (other & MEANS_SRCLINE) {
+        frame.file = cache->srclines.items[MEANING_ID(other)].file;
+        frame.line = cache->srclines.items[MEANING_ID(other)].line;
+    } else {
+        struct frame host = profile_frame_at(cache->profile, other);
+        frame.dso = host.dso;
+        frame.flags |= FRAME_INLINED | (host.flags & (FRAME_KERNEL | FRAME_JIT));
+    }
+    return known->value = profile_frame(cache->profile, &frame);
+}
+
+frame_id frame_cache_at_srcline(struct frame_cache *cache, frame_id frame, uint32_t srcline)
+{
+    return variant_of(cache, frame, srcline | MEANS_SRCLINE);
+}
+
+frame_id frame_cache_inlined_in(struct frame_cache *cache, frame_id frame, frame_id host)
+{
+    return variant_of(cache, frame, host);
+}
+
+static const char *event_of(struct frame_cache *cache, struct span text)
+{
+    if (!span_equal(text, cache->recent_event_text)) {
+        bool added;
+        struct interned *known = interner_put(&cache->event_index, text.data, text.size, &added);
+        if (added)
+            ARRAY_PUSH(cache->events, text.size ? event_name(cache->profile, text) : NULL);
+        cache->recent_event_text = (struct span){known->key, text.size};
+        cache->recent_event = cache->events.items[known->value];
+    }
+    return cache->recent_event;
+}
+
+static struct sample sample_of_task(struct frame_cache *cache, const struct header *header)
+{
+    if (cache->tasks.count == MOST_TASKS) {
+        interner_release(&cache->task_index);
+        cache->tasks.count = 0;
+    }
+    /* An untimed header's task is read already, and only its comm needs looking up. */
+    struct span text = header->is_timed ? header->task_text : header->task.comm;
+    bool added;
+    uint32_t id = put_joined(cache, &cache->task_index, text, span_of(header->is_timed ? "t" : ""),
+                             header->is_one_line, &added)
+                      ->value;
+    if (added) {
+        struct task task = header->is_timed ? task_read(text, header->is_one_line) : header->task;
+        struct sample sample = SAMPLE_INIT;
+        sample.comm = task.has_comm ? profile_string(cache->profile, task.comm) : NULL;
+        sample.pid = task.pid;
+        sample.tid = task.tid;
+        sample.cpu = task.cpu;
+        ARRAY_PUSH(cache->tasks, sample);
+    }
+    struct sample sample = cache->tasks.items[id];
+    if (!header->is_timed) {
+        sample.pid = header->task.pid;
+        sample.tid = header->task.tid;
+        sample.cpu = header->task.cpu;
+    }
+    return sample;
+}
+
+struct sample frame_cache_sample(struct frame_cache *cache, const struct header *header)
+{
+    struct sample sample = sample_of_task(cache, header);
+    sample.event = event_of(cache, header->event);
+    sample.time_ns = header->time_ns;
+    sample.has_period = header->has_period;
+    sample.period = header->period;
+    return sample;
+}

@@ -1,0 +1,48 @@
+/* read/perf_script/frame_cache.h: one thread's memory of the text that it has turned into frames,
+ * commands and events. Only what is new here takes the profile's lock. */
+#ifndef READ_PERF_SCRIPT_FRAME_CACHE_H
+#define READ_PERF_SCRIPT_FRAME_CACHE_H
+
+#include "base/buffer.h"
+#include "read/perf_script/header.h"
+#include "read/perf_script/line_cache.h"
+
+/* What a line in a call chain means: a frame id, or the id of a source line, with these bits. */
+#define MEANS_SRCLINE LINE_CACHE_SPECIAL
+#define MEANS_INLINED (LINE_CACHE_SPECIAL << 1)
+#define MEANING_ID(meaning) ((meaning) & (LINE_CACHE_SPECIAL - 1))
+
+struct frame_cache {
+    struct profile *profile;
+    struct line_index lines;
+    struct line_cache *line_cache;
+    ARRAY(frame_id) stack;
+
+    /* The rest is private. */
+    struct interner symbols, variants, srcline_index, task_index, event_index;
+    ARRAY(struct frame) srclines;
+    ARRAY(struct sample) tasks;
+    ARRAY(const char *) events;
+    struct buffer key;
+    struct span recent_event_text;
+    const char *recent_event;
+};
+
+struct frame_cache *frame_cache_new(struct profile *profile);
+void frame_cache_free(struct frame_cache *cache);
+
+/* The meaning of a frame's text or a source line; both lie within the current block. */
+uint32_t frame_cache_frame(struct frame_cache *cache, struct span line);
+uint32_t frame_cache_srcline(struct frame_cache *cache, struct span line);
+
+/* Whether the source line names a file. */
+bool frame_cache_has_file(const struct frame_cache *cache, uint32_t srcline);
+
+/* The frame at that source line; the frame as inlined in `host`, whose dso it takes. */
+frame_id frame_cache_at_srcline(struct frame_cache *cache, frame_id frame, uint32_t srcline);
+frame_id frame_cache_inlined_in(struct frame_cache *cache, frame_id frame, frame_id host);
+
+/* The sample that a header describes. */
+struct sample frame_cache_sample(struct frame_cache *cache, const struct header *header);
+
+#endif

@@ -1,0 +1,23 @@
+/* read/perf_script/frame_line.h: the text of one frame, and of the source line below it.
+ *
+ *     <TAB>          40779a weave+0xc9 (/opt/loom/bin/loomd)
+ *       weave.c:108 (inlined)
+ *
+ * Lines come here without their trailing blanks. */
+#ifndef READ_PERF_SCRIPT_FRAME_LINE_H
+#define READ_PERF_SCRIPT_FRAME_LINE_H
+
+#include "read/naming.h"
+
+/* The hex word that a line starts with, after any blanks; empty if it starts otherwise. */
+struct span frame_line_address(struct span line);
+
+/* Fills symbol, dso, high_address and inlined (as printed), and returns the set of enum field that
+ * the line shows. It must start with an address. */
+unsigned frame_line_read(struct span line, struct frame_text *frame);
+
+/* Fills file, line and inlined. The file is empty where perf found none. False if this is no
+ * source line. */
+bool srcline_read(struct span line, struct frame_text *frame);
+
+#endif

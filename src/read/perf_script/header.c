@@ -1,0 +1,295 @@
+#include "read/perf_script/header.h"
+
+#define COMM_BYTES 15
+#define PID_COLUMNS 6
+#define PERIOD_COLUMNS 11
+#define MISC_COLUMNS 6
+#define SECONDS_DIGITS 5
+#define NS_DIGITS 9
+#define US_DIGITS 6
+
+static const struct task no_task = {.pid = NO_NUMBER, .tid = NO_NUMBER, .cpu = NO_NUMBER};
+
+struct word {
+    struct span text;
+    size_t blanks; /* before it */
+    struct span after;
+};
+
+static struct word next_word(struct span rest)
+{
+    struct span start = span_trim_start(rest);
+    size_t size = 0;
+    while (size < start.size && !is_blank(start.data[size]))
+        size++;
+    return (struct word){{start.data, size}, rest.size - start.size, span_after(start, size)};
+}
+
+/* In `pattern`, a 9 stands for any digit. */
+static bool has_shape(struct span text, const char *pattern)
+{
+    for (size_t i = 0; pattern[i]; i++)
+        if (i == text.size ||
+            (pattern[i] == '9' ? !is_digit(text.data[i]) : text.data[i] != pattern[i]))
+            return false;
+    return true;
+}
+
+static bool is_address_column(struct word word)
+{
+    for (size_t i = 0; i < word.text.size; i++)
+        if (!is_hex(word.text.data[i]))
+            return false;
+    return word.text.size && word.text.size < ADDRESS_COLUMNS &&
+           word.blanks + word.text.size >= ADDRESS_COLUMNS;
+}
+
+static bool read_number(struct span text, int32_t *number)
+{
+    uint64_t value;
+    bool negative = span_drop_prefix(&text, "-");
+    if (!span_to_u64(text, &value) || value > UINT32_MAX || (negative && value != 1))
+        return false;
+    *number = negative ? -1 : (int32_t)(uint32_t)value;
+    return true;
+}
+
+static struct span skip_blanks(struct span text, size_t most)
+{
+    return span_after(text, MIN(most, text.size - span_trim_start(text).size));
+}
+
+/* "%5d " or "%5d/%-5d ", 7 wide in newer perf. `extra` is columns to count as if they were there.
+ */
+static void read_pid(struct span *rest, bool is_timed, size_t extra, struct task *task)
+{
+    struct word word = next_word(*rest);
+    struct span second = word.text, first = span_split(&second, '/');
+    bool is_pair = first.size < word.text.size;
+    size_t columns = word.blanks + first.size;
+    bool follows_tab = word.blanks && word.text.data[-1] == '\t';
+    bool fits = is_timed ? is_pair || follows_tab || columns + extra >= PID_COLUMNS
+                         : columns + extra >= PID_COLUMNS && columns + extra < PERIOD_COLUMNS;
+    int32_t pid = NO_NUMBER, tid;
+    if (!fits || !read_number(is_pair ? second : first, &tid) ||
+        (is_pair && !read_number(first, &pid)))
+        return;
+    task->pid = pid;
+    task->tid = tid;
+    *rest = is_pair && columns > second.size ? skip_blanks(word.after, columns - 1 - second.size)
+                                             : word.after;
+}
+
+/* What may stand between the comm and the time, in order. */
+static struct span read_task_fields(struct span rest, bool is_timed, size_t extra,
+                                    struct task *task)
+{
+    read_pid(&rest, is_timed, extra, task);
+
+    struct word word = next_word(rest);
+    struct span cpu = word.text;
+    if (span_drop_prefix(&cpu, "[") && span_drop_suffix(&cpu, "]") && cpu.size >= 3 &&
+        read_number(cpu, &task->cpu))
+        word = next_word(rest = word.after);
+
+    if (word.text.size == 1 && word.text.data[0] && strchr("KUHGg", word.text.data[0]) &&
+        word.after.size - span_trim_start(word.after).size >= MISC_COLUMNS - 1)
+        word = next_word(rest = span_after(word.after, MISC_COLUMNS - 2));
+
+    struct word clock = next_word(word.after);
+    if (has_shape(word.text, "9999-99-99") && has_shape(clock.text, "99:99:99"))
+        rest = clock.after;
+    return rest;
+}
+
+/* "%10lu " and "%*s: ". Returns the tail. */
+static struct span read_counts(struct span rest, size_t least_period_columns, struct header *header)
+{
+    struct word word = next_word(rest);
+    size_t columns = word.blanks + word.text.size;
+    header->has_period = columns >= least_period_columns &&
+                         (columns < ADDRESS_COLUMNS || word.blanks == 1) &&
+                         span_to_u64(word.text, &header->period);
+    if (header->has_period)
+        word = next_word(rest = word.after);
+
+    struct span event = word.text;
+    if (span_is(event, "raw")) { /* old perf's name for -e r1a8 is "raw 0x1a8" */
+        word = next_word(word.after);
+        event = span_between(event.data, span_end(word.text));
+    }
+    bool has_event = event.size > 1 && span_drop_suffix(&event, ":");
+    header->event = (struct span){event.data, has_event ? event.size : 0};
+    return has_event ? word.after : rest;
+}
+
+static const char *digits_start(const char *line, const char *end)
+{
+    while (end > line && is_digit(end[-1]))
+        end--;
+    return end;
+}
+
+static uint64_t digits_value(const char *start, const char *end)
+{
+    uint64_t value = 0;
+    while (start < end)
+        value = value * 10 + (uint64_t)(*start++ - '0');
+    return value;
+}
+
+bool header_has_padded_comm(struct span line)
+{
+    /* perf 2.6.38 has "%16s-%-5d". */
+    return line.size > COMM_COLUMNS + 1 && line.data[0] == ' ' &&
+           (line.data[COMM_COLUMNS] == ' ' ||
+            (line.data[COMM_COLUMNS] == '-' && is_digit(line.data[COMM_COLUMNS + 1])));
+}
+
+/* "%5lu.%06lu:", or nine decimals. Old simpleperf leaves the microseconds unpadded, before a tab.
+ */
+static bool read_time(struct span line, const char *colon, struct header *header)
+{
+    static const uint32_t ns_per_unit[] = {1000, 100, 10, 1};
+    const char *fraction = digits_start(line.data, colon);
+    size_t decimals = (size_t)(colon - fraction);
+    bool before_tab = colon + 1 < span_end(line) && colon[1] == '\t';
+    if (decimals < (before_tab ? 1 : US_DIGITS) || decimals > NS_DIGITS || fraction == line.data ||
+        fraction[-1] != '.')
+        return false;
+    const char *seconds = digits_start(line.data, fraction - 1);
+    if (seconds == fraction - 1 || (seconds > line.data && !is_blank(seconds[-1])))
+        return false;
+
+    header->time_ns =
+        digits_value(seconds, fraction - 1) * NS_PER_SECOND +
+        digits_value(fraction, colon) * ns_per_unit[MAX(decimals, US_DIGITS) - US_DIGITS];
+
+    /* The time's own padding is no part of the task. Where that is missing, as in text whose
+     * blanks were squeezed, the task ends in no blank at all, which tells task_read so. */
+    struct span task = span_between(line.data, seconds);
+    size_t digits = (size_t)(fraction - 1 - seconds);
+    size_t padding = SECONDS_DIGITS - MIN(digits, SECONDS_DIGITS);
+    size_t blanks = task.size - span_trim_end(task).size;
+    task.size -= MIN(blanks, padding);
+    header->task_text = task;
+    return true;
+}
+
+bool header_read_timed(struct span line, struct header *header)
+{
+    for (struct span rest = line; rest.size;) {
+        const char *colon = memchr(rest.data, ':', rest.size);
+        if (!colon)
+            break;
+        rest = span_between(colon + 1, span_end(line));
+        if (read_time(line, colon, header)) {
+            header->is_timed = true;
+            header->is_comm_only = false;
+            header->is_one_line =
+                header->task_text.size >= COMM_COLUMNS && header_has_padded_comm(line);
+            header->tail = read_counts(rest, 0, header);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Where a comm may end next: at the end of a word, or at once if the line starts with a blank. */
+static size_t next_comm_size(struct span line, size_t size)
+{
+    return (size_t)(next_word(span_after(line, size)).after.data - line.data);
+}
+
+static size_t first_comm_size(struct span line)
+{
+    return line.size && is_blank(line.data[0]) ? 0 : next_comm_size(line, 0);
+}
+
+static bool is_all_task_fields(struct span text, size_t extra, struct task *task)
+{
+    *task = no_task;
+    return !span_trim_start(read_task_fields(text, true, extra, task)).size;
+}
+
+struct task task_read(struct span text, bool is_one_line)
+{
+    struct task task;
+    size_t extra = text.size && !is_blank(span_end(text)[-1]) ? PID_COLUMNS : 0;
+    size_t size = COMM_COLUMNS;
+    if (is_one_line) {
+        struct span fields = span_after(text, size);
+        span_drop_prefix(&fields, "-");
+        is_all_task_fields(fields, PID_COLUMNS, &task);
+    } else {
+        /* With no comm before it, the first field lacks one blank. */
+        size = first_comm_size(text);
+        while (!is_all_task_fields(span_after(text, size), extra + !size, &task))
+            size = next_comm_size(text, size);
+    }
+    task.comm = span_trim((struct span){text.data, size});
+    task.has_comm = task.comm.size > 0;
+    return task;
+}
+
+/* Whether all after the comm is fields. Free text may follow only what is surely an event. */
+static bool read_untimed_fields(struct span line, size_t comm_size, struct header *header)
+{
+    *header = (struct header){.task = no_task, .time_ns = NO_TIME};
+    struct task *task = &header->task;
+    task->comm = span_trim((struct span){line.data, comm_size});
+    task->has_comm = task->comm.size > 0;
+    header->is_comm_only = comm_size == line.size;
+
+    struct span fields = span_after(line, comm_size);
+    struct span rest = read_task_fields(fields, false, !comm_size, task);
+    header->tail = read_counts(rest, PERIOD_COLUMNS - (rest.data == line.data), header);
+    return !header->tail.size || is_address_column(next_word(header->tail)) ||
+           (header->event.size && (task->tid != NO_NUMBER || span_find_last(header->event, ':')));
+}
+
+bool header_read_untimed(struct span line, bool short_is_comm, struct header *header)
+{
+    if (short_is_comm && line.size <= COMM_BYTES)
+        return read_untimed_fields(line, line.size, header);
+    for (size_t size = first_comm_size(line);
+         span_trim_start((struct span){line.data, size}).size <= COMM_BYTES;
+         size = next_comm_size(line, size))
+        if (read_untimed_fields(line, size, header))
+            return true;
+    /* With no comm, a long event or period starts the line. */
+    return read_untimed_fields(line, 0, header) && !header->tail.size;
+}
+
+bool header_read_one_line(struct span line, struct header *header)
+{
+    bool found = header_has_padded_comm(line) && read_untimed_fields(line, COMM_COLUMNS, header);
+    header->is_one_line = true;
+    return found;
+}
+
+/* Registers, a branch stack and the instruction follow the frame. */
+static bool starts_later_field(struct word word)
+{
+    return span_starts_with(word.text, "ABI:") || span_is(word.text, "ilen:") ||
+           span_is(word.text, "insn:") ||
+           (span_starts_with(word.text, "0x") && span_find(word.text, "/0x"));
+}
+
+struct span header_frame(const struct header *header)
+{
+    /* A data address is one column narrower than a frame's, which tells them apart on the header
+     * of a call chain. */
+    size_t least_columns = header->is_one_line ? ADDRESS_COLUMNS : ADDRESS_COLUMNS + 1;
+    const char *start = NULL, *end = span_end(header->tail);
+    for (struct word word = next_word(header->tail); word.text.size; word = next_word(word.after)) {
+        if (start && starts_later_field(word)) {
+            end = word.text.data;
+            break;
+        }
+        if (is_address_column(word) && word.blanks + word.text.size >= least_columns &&
+            (word.after.size || !start))
+            start = word.text.data;
+    }
+    return span_trim_end(span_between(start ? start : end, end));
+}

@@ -1,0 +1,49 @@
+/* read/perf_script/header.h: the fields on a sample's first line.
+ *
+ *     loomd  4120/4127 [001] U     812.104251:     250000 cpu-clock: tail
+ *     |---------- task ---------|  |- time -|  |------- counts ------|
+ *
+ * Any of them may be missing and nothing is quoted, so widths settle the doubts. A field's width
+ * counts the blanks before it. Lines come here without their trailing blanks. */
+#ifndef READ_PERF_SCRIPT_HEADER_H
+#define READ_PERF_SCRIPT_HEADER_H
+
+#include "profile/sample.h"
+
+#define COMM_COLUMNS 16    /* of a sample without a call chain */
+#define ADDRESS_COLUMNS 17 /* a blank and 16 digits */
+
+struct task {
+    struct span comm;
+    bool has_comm;
+    int32_t pid, tid, cpu;
+};
+
+struct header {
+    /* With a time, the task is left as text, for task_read: it repeats, so callers cache it. */
+    struct span task_text;
+    struct task task;
+    bool is_timed, is_one_line, is_comm_only, has_period;
+    uint64_t time_ns, period;
+    struct span event, tail;
+};
+
+/* Fills all but `task`. False if the line holds no time. */
+bool header_read_timed(struct span line, struct header *header);
+
+/* `text` is a timed header's task_text. */
+struct task task_read(struct span text, bool is_one_line);
+
+/* A line that precedes a call chain. With `short_is_comm`, whatever could be all comm is. */
+bool header_read_untimed(struct span line, bool short_is_comm, struct header *header);
+
+/* A line whose comm is padded to COMM_COLUMNS, with at least one field after it. */
+bool header_read_one_line(struct span line, struct header *header);
+
+/* Whether the line starts as one with a padded comm does. */
+bool header_has_padded_comm(struct span line);
+
+/* The frame in a header's tail, from its address on; empty if there is none. */
+struct span header_frame(const struct header *header);
+
+#endif

@@ -1,0 +1,230 @@
+#include "read/perf_script/parser.h"
+
+#include "read/perf_script/frame_cache.h"
+#include "read/perf_script/frame_line.h"
+
+struct parser {
+    const struct layout *layout;
+    struct collector *collector;
+    struct frame_cache *cache;
+    struct block *block;
+    bool needs_lines;
+
+    size_t line, line_count; /* the index of the line in hand */
+    struct span unended;     /* a last line that has no newline */
+    enum position position;
+
+    /* The open sample. Its frames carry MEANS_INLINED until it is closed. */
+    bool is_open, has_chain, has_inlined;
+    size_t first_line;
+    struct sample sample;
+    frame_id *frames;
+    size_t depth;
+};
+
+static struct span line_number(const struct parser *parser, size_t line)
+{
+    if (line < parser->cache->lines.count)
+        return line_at(&parser->cache->lines, line);
+    return line == parser->cache->lines.count ? parser->unended : (struct span){0};
+}
+
+static void settle_inlined_frames(struct parser *parser)
+{
+    frame_id *frames = parser->frames, host = 0;
+    for (size_t i = parser->depth; i-- > 0;) {
+        if ((frames[i] & MEANS_INLINED) && i + 1 < parser->depth)
+            frames[i] = frame_cache_inlined_in(parser->cache, MEANING_ID(frames[i]), host);
+        else
+            host = frames[i] = MEANING_ID(frames[i]);
+    }
+    parser->block->fields |= FIELD_INLINED;
+}
+
+static bool close_sample(struct parser *parser, struct error *err)
+{
+    if (!parser->is_open)
+        return true;
+    parser->is_open = false;
+    if (!collector_accepts(parser->collector, &parser->sample))
+        return true;
+    if (parser->has_inlined)
+        settle_inlined_frames(parser);
+    parser->block->fields |= parser->has_chain ? FIELD_CALLCHAIN : 0;
+    if (collector_add(parser->collector, &parser->sample, parser->frames, parser->depth, err))
+        return true;
+    parser->block->lines = parser->first_line + 1;
+    return false;
+}
+
+static void open_sample(struct parser *parser)
+{
+    parser->is_open = true;
+    parser->has_chain = parser->has_inlined = false;
+    parser->first_line = parser->line;
+    parser->depth = 0;
+}
+
+/* perf also prints "(inlined)" on a real function whose debug name is not its symbol. A frame is
+ * truly inlined if the next one out has the same address. */
+static void mark_if_inlined(struct parser *parser, size_t frame_line, size_t next_line)
+{
+    struct span address = frame_line_address(line_number(parser, frame_line));
+    struct span next = line_number(parser, next_line);
+    if (next.data && !frame_line_address(next).size) /* a source line */
+        next = line_number(parser, next_line + 1);
+    if (next.data && span_equal(address, frame_line_address(next))) {
+        parser->frames[parser->depth - 1] |= MEANS_INLINED;
+        parser->has_inlined = true;
+    }
+}
+
+static void on_frame(struct parser *parser, uint32_t meaning)
+{
+    if (!parser->is_open) {
+        open_sample(parser);
+        parser->sample = SAMPLE_INIT;
+        parser->sample.period = parser->layout->first_period;
+        parser->sample.has_period = parser->sample.period > 0;
+        /* Where headers have a time, perf always prints one. */
+        if (parser->layout->has_times)
+            incidents_add(&parser->block->unread_lines, 1, parser->line + 1);
+    }
+    if (!parser->has_chain)
+        parser->depth = 0; /* the address on the header was not the frame */
+    parser->has_chain = true;
+    parser->frames[parser->depth++] = MEANING_ID(meaning);
+    if (meaning & MEANS_INLINED)
+        mark_if_inlined(parser, parser->line, parser->line + 1);
+}
+
+static void on_srcline(struct parser *parser, uint32_t meaning)
+{
+    if (!parser->depth)
+        return;
+    frame_id *frame = &parser->frames[parser->depth - 1];
+    if (frame_cache_has_file(parser->cache, meaning)) {
+        parser->block->fields |= FIELD_SRCLINE;
+        if (parser->needs_lines)
+            *frame = frame_cache_at_srcline(parser->cache, MEANING_ID(*frame), meaning) |
+                     (*frame & MEANS_INLINED);
+    }
+    if ((meaning & MEANS_INLINED) && parser->has_chain)
+        mark_if_inlined(parser, parser->line - 1, parser->line + 1);
+}
+
+static void on_header(struct parser *parser, const struct header *header)
+{
+    open_sample(parser);
+    parser->sample = frame_cache_sample(parser->cache, header);
+    struct span frame = header->tail.size ? header_frame(header) : header->tail;
+    if (frame.size)
+        parser->frames[parser->depth++] = MEANING_ID(frame_cache_frame(parser->cache, frame));
+}
+
+/* loomd  4120   812.104502: PERF_RECORD_LOST lost 214 */
+static void on_record(struct parser *parser, struct span line)
+{
+    static const char mark[] = "PERF_RECORD_LOST lost ";
+    const char *found = span_find(line, mark);
+    uint64_t count;
+    if (found && span_to_u64(span_trim(span_between(found + strlen(mark), span_end(line))), &count))
+        incidents_add(&parser->block->lost_events, count, parser->line + 1);
+}
+
+static bool parse_line(struct parser *parser, struct error *err)
+{
+    struct span line = line_number(parser, parser->line);
+    struct header header;
+    uint32_t meaning;
+    enum line_kind kind = LINE_SRCLINE;
+    bool is_known = line.size && parser->position == AFTER_FRAME &&
+                    line_cache_find(parser->cache->line_cache, line, &meaning) &&
+                    (meaning & MEANS_SRCLINE);
+    if (!is_known)
+        kind = line_classify(parser->layout, parser->position, line,
+                             line_number(parser, parser->line + 1), &header);
+
+    if ((kind == LINE_EMPTY || kind == LINE_RECORD || kind == LINE_HEADER) &&
+        !close_sample(parser, err))
+        return false;
+    if (kind == LINE_HEADER)
+        on_header(parser, &header);
+    else if (kind == LINE_FRAME && parser->position != AT_START)
+        on_frame(parser, frame_cache_frame(parser->cache, line));
+    else if (kind == LINE_SRCLINE)
+        on_srcline(parser, is_known ? meaning : frame_cache_srcline(parser->cache, line));
+    else if (kind == LINE_RECORD)
+        on_record(parser, line);
+    else if (kind == LINE_UNREAD || kind == LINE_FRAME)
+        incidents_add(&parser->block->unread_lines, 1, parser->line + 1);
+    parser->position = position_after(parser->position, kind, &header);
+    parser->line++;
+    return true;
+}
+
+/* The common case: frame lines that have been seen before. */
+static void take_known_frames(struct parser *parser)
+{
+    size_t depth = parser->has_chain ? parser->depth : 0;
+    size_t count =
+        line_cache_take_run(parser->cache->line_cache, parser->line, parser->frames + depth);
+    if (count) {
+        parser->depth = depth + count;
+        parser->line += count;
+        parser->has_chain = true;
+        parser->position = AFTER_FRAME;
+    }
+}
+
+/* A last line without a newline is whole if it is spaces or ends in a dso. */
+static bool is_whole(struct span line)
+{
+    struct span text = span_trim_end(line);
+    struct header header;
+    if (!text.size)
+        return line.data[0] != '\t';
+    if (header_read_timed(text, &header) || header_read_one_line(text, &header))
+        text = header_frame(&header);
+    struct frame_text frame;
+    return frame_line_address(text).size &&
+           ((frame_line_read(text, &frame) & FIELD_DSO) || frame.inlined);
+}
+
+bool parse_block(const struct layout *layout, unsigned needs, struct lane *lane,
+                 struct block *block, struct error *err)
+{
+    struct frame_cache *cache = lane->frame_cache;
+    struct line_index *lines = &cache->lines;
+    line_index_build(lines, block->text);
+    line_cache_begin_block(cache->line_cache, lines);
+    ARRAY_RESERVE(cache->stack, lines->count + 2);
+
+    struct span unended = span_after(block->text, lines->starts.items[lines->count]);
+    bool is_cut = unended.size && !is_whole(unended);
+    struct parser parser = {
+        .layout = layout,
+        .collector = lane->collector,
+        .cache = cache,
+        .block = block,
+        .needs_lines = needs & NEED_LINES,
+        .line_count = lines->count + (unended.size && !is_cut),
+        .unended = unended.size ? unended : (struct span){0},
+        .position = block->is_first ? AT_START : AFTER_SAMPLE,
+        .frames = cache->stack.items,
+    };
+    while (parser.line < parser.line_count) {
+        if (!parse_line(&parser, err))
+            return false;
+        if (parser.position >= IN_CHAIN)
+            take_known_frames(&parser);
+    }
+
+    block->lines = lines->count;
+    if (is_cut) {
+        incidents_add(&block->cut_lines, 1, lines->count + 1);
+        if (is_blank(unended.data[0]) && parser.position >= IN_CHAIN)
+            return true;
+    }
+    return close_sample(&parser, err);
+}

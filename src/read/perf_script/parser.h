@@ -1,0 +1,12 @@
+/* read/perf_script/parser.h: from one block's lines to samples. */
+#ifndef READ_PERF_SCRIPT_PARSER_H
+#define READ_PERF_SCRIPT_PARSER_H
+
+#include "read/blocks.h"
+#include "read/perf_script/syntax.h"
+
+/* The block starts at a sample boundary. `needs` is a set of enum need. */
+bool parse_block(const struct layout *layout, unsigned needs, struct lane *lane,
+                 struct block *block, struct error *err);
+
+#endif

@@ -1,0 +1,50 @@
+/* The reader of `perf script` text. docs/input.md describes what it takes. */
+#include "read/perf_script/frame_cache.h"
+#include "read/perf_script/parser.h"
+
+#define PERF_MAX_STACK 127 /* kernel.perf_event_max_stack, and perf script's --max-stack */
+
+struct script {
+    struct reading *reading;
+    struct layout layout;
+};
+
+static size_t cut(void *context, struct span lines, size_t fresh)
+{
+    struct script *script = context;
+    if (!script->layout.has_samples) {
+        layout_probe(&script->layout, script->reading->profile, lines);
+        reading_saw_event(script->reading, script->layout.first_event);
+    }
+    return find_sample_boundary(&script->layout, lines, fresh);
+}
+
+static bool is_settled(void *context)
+{
+    const struct script *script = context;
+    return script->layout.has_samples;
+}
+
+static bool parse(void *context, struct lane *lane, struct block *block, struct error *err)
+{
+    const struct script *script = context;
+    if (!lane->frame_cache)
+        lane->frame_cache = frame_cache_new(script->reading->profile);
+    block->fields = script->layout.frame_fields;
+    return parse_block(&script->layout, script->reading->options->needs, lane, block, err);
+}
+
+bool perf_script_read(struct reading *reading, struct error *err)
+{
+    static const struct block_format format = {cut, is_settled, parse};
+    struct span head = source_head(reading->source);
+    if (span_find_last(head, '\0'))
+        return fail(err, "this is binary data, but not perf.data or pprof, nor gzip, zstd or xz");
+    if (span_find(head, "\n# Overhead ") || span_find(head, "\n# Children "))
+        return fail(err, "this is the output of `perf report`; give that of `perf script`, or "
+                         "perf.data itself");
+
+    struct script script = {reading};
+    reading->input->max_stack = PERF_MAX_STACK;
+    return blocks_read(reading, &format, &script, err);
+}

@@ -1,0 +1,27 @@
+/* read/pprof/tables.h: a pprof profile's strings and locations, checked and turned into frames. */
+#ifndef READ_PPROF_TABLES_H
+#define READ_PPROF_TABLES_H
+
+#include "profile/pprof.h"
+#include "read/reader.h"
+
+struct pprof_tables {
+    const Pprof__Profile *message;
+    struct interner mappings, functions, locations; /* id to index */
+    uint32_t *first_frames; /* by location index, and one more: where its frames start */
+    ARRAY(frame_id) frames;
+};
+
+/* Also sets the input's fields. Release the tables whether or not this succeeds. */
+bool pprof_tables_init(struct pprof_tables *tables, const Pprof__Profile *message,
+                       struct reading *reading, struct error *err);
+void pprof_tables_release(struct pprof_tables *tables);
+
+bool pprof_string(const Pprof__Profile *message, int64_t index, struct span *text,
+                  struct error *err);
+
+/* A location's frames, innermost first. */
+bool pprof_location(const struct pprof_tables *tables, uint64_t id, const frame_id **frames,
+                    size_t *count, struct error *err);
+
+#endif

@@ -1,0 +1,120 @@
+#include "read/read.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/parallel.h"
+#include "read/kinds.h"
+#include "read/paths.h"
+#include "read/perf_script/frame_cache.h"
+
+/* With this many inputs for each thread, threads take whole inputs instead of sharing each. */
+#define INPUTS_PER_LANE 2
+#define MOST_OPEN_INPUTS 8 /* few enough for a low descriptor limit */
+
+struct batch {
+    struct profile *profile;
+    const string_list *paths;
+    const struct read_options *options;
+    struct lane *lanes;
+    atomic_size_t next_input;
+    pthread_mutex_t lock;
+    atomic_size_t failed_input; /* the number of inputs, while none has */
+    struct error *err;
+};
+
+static bool read_input(struct batch *batch, size_t index, struct lane *lanes, size_t lane_count,
+                       struct error *err)
+{
+    const char *path = batch->paths->items[index];
+    int fd = strcmp(path, STDIN_PATH) == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                           : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return fail(err, "%s", strerror(errno));
+    struct reading reading = {
+        .options = batch->options,
+        .profile = batch->profile,
+        .input = &batch->profile->inputs.items[index],
+        .source = source_new(fd, batch->options->progress_bytes, err),
+        .lanes = lanes,
+        .lane_count = lane_count,
+    };
+    if (!reading.source)
+        return false;
+
+    const struct input_kind *kind = input_kind_of(source_head(reading.source));
+    reading.input->kind = kind->name;
+    for (size_t i = 0; i < lane_count; i++)
+        collector_begin_input(lanes[i].collector, index);
+    bool ok = kind->read(&reading, err);
+    for (size_t i = 0; i < lane_count; i++)
+        collector_end_input(lanes[i].collector);
+    source_free(reading.source);
+    return ok;
+}
+
+static bool read_next(struct batch *batch, struct lane *lanes, size_t lane_count)
+{
+    struct error err;
+    size_t index = batch->next_input++;
+    if (index >= batch->failed_input)
+        return false;
+    if (read_input(batch, index, lanes, lane_count, &err))
+        return true;
+
+    error_prefix(&err, "%s", batch->profile->inputs.items[index].path);
+    pthread_mutex_lock(&batch->lock);
+    if (index < batch->failed_input) {
+        batch->failed_input = index;
+        *batch->err = err;
+    }
+    pthread_mutex_unlock(&batch->lock);
+    return false;
+}
+
+static void read_whole_inputs(void *context, size_t lane)
+{
+    struct batch *batch = context;
+    while (read_next(batch, &batch->lanes[lane], 1))
+        ;
+}
+
+bool read_inputs(struct profile *profile, const string_list *paths,
+                 const struct read_options *options, struct error *err)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        bool is_stdin = strcmp(paths->items[i], STDIN_PATH) == 0;
+        ARRAY_PUSH(profile->inputs, (struct input){is_stdin ? "standard input" : paths->items[i]});
+    }
+    if (options->filter.event)
+        profile->event = event_name(profile, span_of(options->filter.event));
+
+    size_t lane_count = options->listener || options->needs & NEED_MOMENTS ? 1 : options->threads;
+    struct batch batch = {profile,
+                          paths,
+                          options,
+                          NEW(struct lane, lane_count),
+                          .lock = PTHREAD_MUTEX_INITIALIZER,
+                          .failed_input = paths->count,
+                          .err = err};
+    for (size_t i = 0; i < lane_count; i++)
+        batch.lanes[i].collector =
+            collector_new(profile, &options->filter, options->needs, options->listener);
+
+    /* Inputs go in order until one names the event, for that must be the first input's. */
+    size_t whole_lanes = MIN(lane_count, MOST_OPEN_INPUTS);
+    bool more = true;
+    while (more &&
+           (!profile->event || paths->count - batch.next_input < INPUTS_PER_LANE * whole_lanes))
+        more = read_next(&batch, batch.lanes, lane_count);
+    if (more)
+        parallel_run(whole_lanes, read_whole_inputs, &batch);
+
+    for (size_t i = 0; i < lane_count; i++) {
+        collector_finish(batch.lanes[i].collector);
+        frame_cache_free(batch.lanes[i].frame_cache);
+    }
+    free(batch.lanes);
+    return batch.failed_input == paths->count;
+}

@@ -1,0 +1,12 @@
+/* read/read.h: the read stage: inputs of any kind into one profile. */
+#ifndef READ_READ_H
+#define READ_READ_H
+
+#include "read/reader.h"
+
+/* `paths` come from paths_expand and must outlive the profile, which gets one input for each.
+ * An error names its input; of several, the first input's is given. */
+bool read_inputs(struct profile *profile, const string_list *paths,
+                 const struct read_options *options, struct error *err);
+
+#endif

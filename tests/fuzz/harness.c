@@ -1,0 +1,60 @@
+#include "harness.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "read/perf_script/frame_cache.h"
+
+#define SMALL_CHUNK_BYTES 512 /* so that short inputs are cut into blocks too */
+
+static void require(bool condition)
+{
+    if (!condition)
+        abort();
+}
+
+static void check_profile(const struct profile *profile)
+{
+    uint64_t samples = 0;
+    for (size_t i = 0; i < profile->stacks.count; i++) {
+        const struct stack *stack = &profile->stacks.items[i];
+        require(stack->depth >= 1 && stack->depth <= MAX_STACK_DEPTH &&
+                stack->owner < profile->owners.count);
+        for (uint32_t level = 0; level < stack->depth; level++)
+            require(stack->frames[level] < profile->frames.count &&
+                    profile->frames.items[stack->frames[level]].name);
+        samples += stack->samples;
+    }
+    require(samples == profile->inputs.items[0].samples_kept);
+}
+
+void fuzz_reader(bool (*read)(struct reading *, struct error *), const uint8_t *data, size_t size)
+{
+    int fd = memfd_create("input", MFD_CLOEXEC);
+    require(fd >= 0 && pwrite(fd, data, size, 0) == (ssize_t)size);
+
+    atomic_uint_fast64_t progress = 0;
+    struct read_options options = {.needs = NEED_COMMS | NEED_THREADS | NEED_LINES,
+                                   .threads = 1,
+                                   .chunk_bytes = SMALL_CHUNK_BYTES,
+                                   .progress_bytes = &progress};
+    struct error err;
+    struct profile *profile = profile_new();
+    ARRAY_PUSH(profile->inputs, (struct input){"input"});
+    struct lane lane = {collector_new(profile, &options.filter, options.needs, NULL)};
+    struct reading reading = {
+        &options, profile, profile->inputs.items, source_new(fd, &progress, &err), &lane, 1};
+
+    collector_begin_input(lane.collector, 0);
+    bool ok = reading.source && read(&reading, &err);
+    collector_end_input(lane.collector);
+    collector_finish(lane.collector);
+    if (ok)
+        check_profile(profile);
+    else
+        require(err.message[0] != '\0');
+
+    frame_cache_free(lane.frame_cache);
+    source_free(reading.source);
+    profile_free(profile);
+}
