@@ -1,0 +1,81 @@
+#include "base/process.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+#define STATUS_UNKNOWN W_EXITCODE(255, 0)
+
+/* The caller frees the array, which borrows its strings. */
+static char **environment_without(const char *name)
+{
+    ARRAY(char *) kept = {0};
+    for (char **variable = environ; *variable; variable++) {
+        struct span rest = span_of(*variable);
+        if (!name || !span_is(span_split(&rest, '='), name))
+            ARRAY_PUSH(kept, *variable);
+    }
+    ARRAY_PUSH(kept, NULL);
+    return kept.items;
+}
+
+static void reset_signals(posix_spawnattr_t *attributes)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(attributes, &signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGQUIT);
+    sigaddset(&signals, SIGPIPE);
+    posix_spawnattr_setsigdefault(attributes, &signals);
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+}
+
+bool process_start(const struct command *command, pid_t *child, struct error *err)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    if (posix_spawn_file_actions_init(&actions) || posix_spawnattr_init(&attributes))
+        memory_exhausted();
+    reset_signals(&attributes);
+
+    const int streams[] = {command->input, command->output, command->errors};
+    int problem = 0;
+    for (int i = 0; i < (int)COUNT_OF(streams) && !problem; i++)
+        if (streams[i] != PROCESS_INHERIT)
+            problem = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+
+    char **environment = environment_without(command->without_variable);
+    if (!problem)
+        problem = posix_spawnp(child, command->arguments[0], &actions, &attributes,
+                               (char *const *)command->arguments, environment);
+    free(environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    if (problem)
+        error_set(err, "cannot run %s: %s", command->arguments[0], strerror(problem));
+    errno = problem;
+    return !problem;
+}
+
+int process_wait(pid_t child)
+{
+    int status;
+    while (waitpid(child, &status, 0) < 0)
+        if (errno != EINTR)
+            return STATUS_UNKNOWN;
+    return status;
+}
+
+void process_describe_status(int status, struct buffer *out)
+{
+    if (WIFSIGNALED(status))
+        buffer_printf(out, "was ended by signal %d (%s)", WTERMSIG(status),
+                      strsignal(WTERMSIG(status)));
+    else
+        buffer_printf(out, "exited with status %d", WEXITSTATUS(status));
+}

@@ -1,0 +1,190 @@
+#include "read/perf_data/sequencer.h"
+
+#define BATCH_BYTES ((size_t)256 << 10)
+#define DEFAULT_MAX_STACK 127
+
+struct sequencer {
+    struct reading *reading;
+    const struct header *header;
+    struct order *order;
+
+    pthread_mutex_t lock;
+    struct machine *machine;
+    struct interner counter_index;
+    ARRAY(uint64_t) counter_values;
+    bool saw_sample, failed;
+    struct error error;
+};
+
+struct sequencer *sequencer_new(struct reading *reading, const struct header *header,
+                                struct order *order)
+{
+    struct sequencer *sequencer = NEW(struct sequencer, 1);
+    *sequencer = (struct sequencer){reading, header, order,
+                                    .machine = machine_new(reading->profile, header->dsos)};
+    pthread_mutex_init(&sequencer->lock, NULL);
+    return sequencer;
+}
+
+static void push(struct sequencer *sequencer, sample_batch *batch, const struct event *event,
+                 const struct placed_sample *placed)
+{
+    if (!sequencer->saw_sample)
+        reading_saw_event(sequencer->reading, event->name);
+    sequencer->saw_sample = true;
+
+    ARRAY_PUSH(*batch, *placed);
+    struct sample *sample = &batch->items[batch->count - 1].sample;
+    sample->event = event->name;
+    /* `perf script` prints none for a tracepoint. */
+    sample->has_period &= event->attr.type != PERF_TYPE_TRACEPOINT;
+    address_space_share(placed->user);
+    address_space_share(placed->kernel);
+    placed->block->references++;
+}
+
+/* With `perf record -e '{a,b}:S'`, a sample has the running total of each event in the group. It
+ * stands for one sample of each, whose period is what has been added since the last. */
+static bool push_group(struct sequencer *sequencer, sample_batch *batch,
+                       struct placed_sample *placed, struct error *err)
+{
+    const struct raw_sample *raw = &placed->raw;
+    for (size_t at = 0; at < raw->counters.size; at += raw->counter_bytes) {
+        uint64_t value = load_u64(raw->counters.data + at);
+        uint64_t id = load_u64(raw->counters.data + at + raw->counter_id_at);
+        const struct event *member = events_find(&sequencer->header->events, id);
+        if (!member)
+            return fail(err, "a sample has a count for an event that is not in the recording");
+
+        /* Threads that inherit a counter each count for themselves. */
+        uint64_t key[] = {id, member->attr.inherit ? (uint64_t)raw->tid : 0};
+        bool is_new;
+        uint32_t index = interner_put(&sequencer->counter_index, key, sizeof key, &is_new)->value;
+        if (is_new)
+            ARRAY_PUSH(sequencer->counter_values, 0);
+        uint64_t *last = &sequencer->counter_values.items[index];
+        placed->sample.has_period = true;
+        placed->sample.period = value >= *last ? value - *last : value;
+        *last = value;
+        if (placed->sample.period)
+            push(sequencer, batch, member, placed);
+    }
+    return true;
+}
+
+static bool add_sample(struct sequencer *sequencer, sample_batch *batch,
+                       const struct timed_record *timed, struct error *err)
+{
+    const struct event *event = timed->event;
+    const char *record = timed->record.bytes;
+    struct placed_sample placed;
+    const struct raw_sample *raw = &placed.raw;
+    if (!event_parse_sample(event, record, &placed.raw, err))
+        return false;
+
+    struct thread_view thread = machine_view(sequencer->machine, raw->pid, raw->tid);
+    bool has_ids = event_has(event, PERF_SAMPLE_TID);
+    placed.sample = (struct sample){
+        .comm = thread.comm,
+        .pid = has_ids ? raw->pid : NO_NUMBER,
+        .tid = has_ids ? raw->tid : NO_NUMBER,
+        .cpu = event_has(event, PERF_SAMPLE_CPU) ? raw->cpu : NO_NUMBER,
+        .has_period = event_has(event, PERF_SAMPLE_PERIOD) || !event->attr.freq,
+        .time_ns = event_has(event, PERF_SAMPLE_TIME) ? raw->time_ns : NO_TIME,
+        .count = 1,
+        .period = raw->period,
+    };
+    placed.layout = event;
+    placed.mode = record_header(record).misc & PERF_RECORD_MISC_CPUMODE_MASK;
+    placed.user = thread.user;
+    placed.kernel = thread.kernel;
+    placed.block = timed->record.block;
+    if (raw->counters.size)
+        return push_group(sequencer, batch, &placed, err);
+    push(sequencer, batch, event, &placed);
+    return true;
+}
+
+static bool fill(struct sequencer *sequencer, sample_batch *batch, struct error *err)
+{
+    for (size_t bytes = 0; bytes < BATCH_BYTES || !batch->count;) {
+        const struct timed_record *timed;
+        if (!order_next(sequencer->order, &timed, err))
+            return false;
+        if (!timed)
+            break;
+        struct perf_event_header header = record_header(timed->record.bytes);
+        bytes += header.size;
+        if (header.type == PERF_RECORD_SAMPLE ? !add_sample(sequencer, batch, timed, err)
+                                              : !machine_apply(sequencer->machine, timed, err))
+            return fail_at_record(timed->record, err);
+    }
+    return true;
+}
+
+static void empty(sample_batch *batch)
+{
+    for (size_t i = 0; i < batch->count; i++) {
+        address_space_release(batch->items[i].user);
+        address_space_release(batch->items[i].kernel);
+        block_release(batch->items[i].block);
+    }
+    batch->count = 0;
+}
+
+bool sequencer_next(struct sequencer *sequencer, sample_batch *batch)
+{
+    pthread_mutex_lock(&sequencer->lock);
+    empty(batch);
+    if (!sequencer->failed && !fill(sequencer, batch, &sequencer->error)) {
+        sequencer->failed = true;
+        empty(batch);
+    }
+    pthread_mutex_unlock(&sequencer->lock);
+    return batch->count > 0;
+}
+
+void sequencer_fail(struct sequencer *sequencer, const struct error *err)
+{
+    pthread_mutex_lock(&sequencer->lock);
+    if (!sequencer->failed)
+        sequencer->error = *err;
+    sequencer->failed = true;
+    pthread_mutex_unlock(&sequencer->lock);
+}
+
+/* The limits of the event that counts, or else of the first. */
+static void describe_stacks(const struct sequencer *sequencer, struct input *input)
+{
+    const struct events *events = &sequencer->header->events;
+    const struct event *event = events->all.items[0];
+    for (size_t i = events->all.count; i-- > 0;)
+        if (events->all.items[i]->name == sequencer->reading->profile->event)
+            event = events->all.items[i];
+
+    input->fields |= FIELD_IP | FIELD_SYM | FIELD_DSO;
+    if (event_has(event, PERF_SAMPLE_CALLCHAIN) || event_saves_stacks(event))
+        input->fields |= FIELD_CALLCHAIN;
+    if (event_saves_stacks(event))
+        input->dump_bytes = event->attr.sample_stack_user;
+    else if (event_has(event, PERF_SAMPLE_CALLCHAIN))
+        input->max_stack =
+            event->attr.sample_max_stack ? event->attr.sample_max_stack : DEFAULT_MAX_STACK;
+}
+
+bool sequencer_finish(struct sequencer *sequencer, struct error *err)
+{
+    struct input *input = sequencer->reading->input;
+    bool ok = !sequencer->failed;
+    if (!ok)
+        *err = sequencer->error;
+    if (sequencer->saw_sample)
+        describe_stacks(sequencer, input);
+    input->lost_events.count = machine_lost_events(sequencer->machine);
+    machine_free(sequencer->machine);
+    interner_release(&sequencer->counter_index);
+    free(sequencer->counter_values.items);
+    pthread_mutex_destroy(&sequencer->lock);
+    free(sequencer);
+    return ok;
+}

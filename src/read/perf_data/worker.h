@@ -1,0 +1,12 @@
+/* read/perf_data/worker.h: the threads that turn a recording's samples into stacks of frames. */
+#ifndef READ_PERF_DATA_WORKER_H
+#define READ_PERF_DATA_WORKER_H
+
+#include "read/perf_data/order.h"
+#include "read/reader.h"
+
+/* Hands every sample to the collector of one of the reading's lanes. */
+bool workers_run(struct reading *reading, const struct header *header, struct order *order,
+                 struct error *err);
+
+#endif

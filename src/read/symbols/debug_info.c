@@ -1,0 +1,236 @@
+#include "read/symbols/debug_info.h"
+
+#include <dwarf.h>
+
+#include "base/interner.h"
+#include "base/radix.h"
+
+#define MAX_NESTING 256 /* of entries; deeper ones are not read */
+
+/* Part of the code of a unit, a function or an inlined call. */
+struct extent {
+    uint64_t start, end;
+    Dwarf_Die die;
+};
+
+typedef ARRAY(struct extent) extent_list;
+
+/* What lies within a unit or a function. */
+struct contents {
+    extent_list extents;
+    bool is_thorough;
+};
+
+struct debug_info {
+    Dwarf *dwarf;
+    bool with_lines;
+    Dwarf_Aranges *listed_units; /* .debug_aranges, which not all compilers write */
+    struct contents all_units;
+    struct interner index; /* the address of an entry, to its place in `contents` */
+    ARRAY(struct contents) contents;
+};
+
+struct debug_info *debug_info_new(Dwarf *dwarf, bool with_lines)
+{
+    struct debug_info *info = NEW(struct debug_info, 1);
+    info->dwarf = dwarf;
+    info->with_lines = with_lines;
+    if (dwarf_getaranges(dwarf, &info->listed_units, NULL) != 0)
+        info->listed_units = NULL;
+    return info;
+}
+
+void debug_info_free(struct debug_info *info)
+{
+    if (!info)
+        return;
+    for (size_t i = 0; i < info->contents.count; i++)
+        free(info->contents.items[i].extents.items);
+    free(info->contents.items);
+    free(info->all_units.extents.items);
+    interner_release(&info->index);
+    free(info);
+}
+
+/* A linker leaves the code that it has discarded at address 0. */
+static void add_extents(extent_list *extents, Dwarf_Die *die)
+{
+    Dwarf_Addr base, start, end;
+    for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
+        if (start > 0 && start < end)
+            ARRAY_PUSH(*extents, (struct extent){start, end, *die});
+}
+
+static bool find_extent(const extent_list *sorted, uint64_t address, Dwarf_Die *die)
+{
+    size_t rank = ARRAY_RANK(*sorted, address);
+    if (!rank || address >= sorted->items[rank - 1].end)
+        return false;
+    *die = sorted->items[rank - 1].die;
+    return true;
+}
+
+/* Lasts until the next call. */
+static struct contents *contents_of(struct debug_info *info, const Dwarf_Die *die, bool *is_new)
+{
+    uint32_t index = interner_put(&info->index, &die->addr, sizeof die->addr, is_new)->value;
+    if (*is_new)
+        ARRAY_PUSH(info->contents, (struct contents){0});
+    return &info->contents.items[index];
+}
+
+static bool find_unit(struct debug_info *info, uint64_t address, Dwarf_Die *unit)
+{
+    Dwarf_Off offset;
+    Dwarf_Arange *listed = dwarf_getarange_addr(info->listed_units, address);
+    if (dwarf_getarangeinfo(listed, NULL, NULL, &offset) == 0 &&
+        dwarf_offdie(info->dwarf, offset, unit) && dwarf_haspc(unit, address) > 0)
+        return true;
+
+    if (!info->all_units.is_thorough) {
+        for (Dwarf_CU *next = NULL;
+             dwarf_get_units(info->dwarf, next, &next, NULL, NULL, unit, NULL) == 0;)
+            add_extents(&info->all_units.extents, unit);
+        ARRAY_RADIX_SORT(info->all_units.extents);
+        info->all_units.is_thorough = true;
+    }
+    return find_extent(&info->all_units.extents, address, unit);
+}
+
+/* Adds the extents of the entries with the tag `wanted` below `root`, each before those within it.
+ * Only the entries for which `enters` holds are looked into. */
+static void collect(extent_list *extents, Dwarf_Die *root, int wanted, bool (*enters)(int tag))
+{
+    Dwarf_Die path[MAX_NESTING];
+    size_t depth = dwarf_child(root, &path[0]) == 0;
+    /* Entries lie in the order of this walk, so one that goes back is damage, and might loop. */
+    for (const char *last = root->addr; depth > 0 && (char *)path[depth - 1].addr > last;) {
+        Dwarf_Die *die = &path[depth - 1];
+        last = die->addr;
+        int tag = dwarf_tag(die);
+        if (tag == wanted)
+            add_extents(extents, die);
+        if (depth < MAX_NESTING && enters(tag) && dwarf_child(die, &path[depth]) == 0)
+            depth++;
+        else
+            while (depth > 0 && dwarf_siblingof(&path[depth - 1], &path[depth - 1]) != 0)
+                depth--;
+    }
+}
+
+static bool is_namespace(int tag)
+{
+    return tag == DW_TAG_namespace || tag == DW_TAG_module;
+}
+
+static bool may_hold_functions(int tag)
+{
+    return is_namespace(tag) || tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
+           tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type ||
+           tag == DW_TAG_enumeration_type;
+}
+
+static bool may_hold_calls(int tag)
+{
+    return tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block ||
+           tag == DW_TAG_try_block || tag == DW_TAG_catch_block;
+}
+
+/* Types are most of a unit and seldom hold code, so they are searched only after a miss. */
+static bool find_function(struct debug_info *info, Dwarf_Die *unit, uint64_t address,
+                          Dwarf_Die *function)
+{
+    bool is_new;
+    struct contents *contents = contents_of(info, unit, &is_new);
+    if (is_new) {
+        collect(&contents->extents, unit, DW_TAG_subprogram, is_namespace);
+        ARRAY_RADIX_SORT(contents->extents);
+    }
+    if (!contents->is_thorough && !find_extent(&contents->extents, address, function)) {
+        contents->extents.count = 0;
+        collect(&contents->extents, unit, DW_TAG_subprogram, may_hold_functions);
+        ARRAY_RADIX_SORT(contents->extents);
+        contents->is_thorough = true;
+    }
+    return find_extent(&contents->extents, address, function);
+}
+
+static const char *text_of(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+static const char *function_name(Dwarf_Die *call)
+{
+    const char *name = text_of(call, DW_AT_linkage_name);
+    if (!name)
+        name = text_of(call, DW_AT_MIPS_linkage_name);
+    return name ? name : text_of(call, DW_AT_name);
+}
+
+static void set_call_site(struct source_place *place, Dwarf_Die *unit, Dwarf_Die *call)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word file, line;
+    Dwarf_Files *files;
+    if (dwarf_formudata(dwarf_attr(call, DW_AT_call_file, &attribute), &file) == 0 &&
+        dwarf_formudata(dwarf_attr(call, DW_AT_call_line, &attribute), &line) == 0 &&
+        dwarf_getsrcfiles(unit, &files, NULL) == 0) {
+        place->file = dwarf_filesrc(files, file, NULL, NULL);
+        place->line = (uint32_t)line;
+    }
+}
+
+static void set_own_line(struct source_place *place, Dwarf_Die *unit, uint64_t address)
+{
+    Dwarf_Line *row = dwarf_getsrc_die(unit, address);
+    int line;
+    if (dwarf_lineno(row, &line) == 0) {
+        place->file = dwarf_linesrc(row, NULL, NULL);
+        place->line = (uint32_t)line;
+    }
+}
+
+static void add_inlined_calls(struct debug_info *info, Dwarf_Die *unit, uint64_t address,
+                              source_places *places)
+{
+    /* With split DWARF, the unit here is a skeleton, and the entries are in a .dwo file. */
+    Dwarf_Die split = {0}, function;
+    uint8_t type;
+    bool is_split = dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
+                    type == DW_UT_skeleton && split.addr;
+    if (!find_function(info, is_split ? &split : unit, address, &function))
+        return;
+
+    bool is_new;
+    extent_list *calls = &contents_of(info, &function, &is_new)->extents;
+    if (is_new)
+        collect(calls, &function, DW_TAG_inlined_subroutine, may_hold_calls);
+    for (size_t i = 0; i < calls->count && places->count < MAX_NESTING; i++) {
+        struct extent *call = &calls->items[i];
+        const char *name =
+            address >= call->start && address < call->end ? function_name(&call->die) : NULL;
+        if (!name)
+            continue;
+        if (info->with_lines)
+            set_call_site(&places->items[places->count - 1], unit, &call->die);
+        ARRAY_PUSH(*places, (struct source_place){.function = name});
+    }
+}
+
+void debug_info_find(struct debug_info *info, uint64_t address, source_places *places)
+{
+    places->count = 0;
+    ARRAY_PUSH(*places, (struct source_place){0});
+    Dwarf_Die unit;
+    if (!find_unit(info, address, &unit))
+        return;
+    add_inlined_calls(info, &unit, address, places);
+    if (!info->with_lines)
+        return;
+    set_own_line(&places->items[places->count - 1], &unit, address);
+    const char *directory = text_of(&unit, DW_AT_comp_dir);
+    for (size_t i = 0; i < places->count; i++)
+        places->items[i].directory = directory;
+}

@@ -1,0 +1,273 @@
+#include "read/symbols/kallsyms.h"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/arena.h"
+#include "read/symbols/hex.h"
+#include "read/symbols/symbol_table.h"
+
+#define LIVE_LIST "/proc/kallsyms"
+#define CHUNK_BYTES ((size_t)64 << 10)
+#define MAX_FUNCTION_BYTES ((uint32_t)1 << 20)
+#define LAST_SYMBOL_BYTES 4096
+
+/* The list has the kernel's code first, then its data and the modules. */
+enum part { PART_CODE, PART_REST, PART_COUNT };
+
+struct list {
+    int fd; /* -1 once all is read */
+    char chunk[CHUNK_BYTES];
+    struct span unread;
+    struct arena names;
+    struct symbol_table parts[PART_COUNT];
+    uint64_t code_end; /* 0 if the list has no _etext */
+};
+
+struct kallsyms {
+    const struct kernel_identity *kernel;
+    struct list *list; /* NULL if none fits */
+    bool was_given; /* by the user */
+    bool live_may_fit; /* and has not been tried */
+    struct buffer problem;
+};
+
+static void list_free(struct list *list)
+{
+    if (!list)
+        return;
+    if (list->fd >= 0)
+        close(list->fd);
+    arena_release(&list->names);
+    for (size_t i = 0; i < PART_COUNT; i++)
+        symbol_table_release(&list->parts[i]);
+    free(list);
+}
+
+static bool next_line(struct list *list, struct span *line)
+{
+    while (list->fd >= 0 && !memchr(list->unread.data, '\n', list->unread.size)) {
+        size_t kept = list->unread.size;
+        memmove(list->chunk, list->unread.data, kept);
+        ssize_t count = read(list->fd, list->chunk + kept, CHUNK_BYTES - kept);
+        list->unread = (struct span){list->chunk, kept + (size_t)MAX(count, 0)};
+        if (count <= 0) {
+            close(list->fd);
+            list->fd = -1;
+        }
+    }
+    bool more = list->unread.size > 0;
+    *line = span_split(&list->unread, '\n');
+    return more;
+}
+
+/* The name is kept with its module after it: "ext4_readdir\0[ext4]\0", or "_text\0\0". */
+static const char *keep_name(struct list *list, struct span text)
+{
+    char *name = memcpy(arena_alloc(&list->names, text.size + 2), text.data, text.size);
+    name[text.size] = name[text.size + 1] = '\0';
+    *strchrnul(name, '\t') = '\0';
+    return name;
+}
+
+static struct span module_of(const struct symbol *symbol)
+{
+    return span_of(symbol->name + strlen(symbol->name) + 1);
+}
+
+/* ffffffff81000000 T _text
+ * ffffffffc0a01230 t ext4_readdir<TAB>[ext4] */
+static bool next_symbol(struct list *list, struct symbol *symbol)
+{
+    for (struct span line; next_line(list, &line);) {
+        uint64_t start;
+        if (!take_hex(&line, &start) || line.size < 3 || line.data[2] == '$')
+            continue;
+        char type = line.data[0], kind = (char)(type | 0x20);
+        if (kind != 't' && kind != 'w' && kind != 'd' && kind != 'b')
+            continue;
+        *symbol = (struct symbol){
+            .start = start,
+            .name = keep_name(list, span_after(line, 2)),
+            .size = MAX_FUNCTION_BYTES,
+            .open_ended = true,
+            .binding = type == 'W'    ? BINDING_WEAK
+                       : type == kind ? BINDING_LOCAL
+                                      : BINDING_GLOBAL,
+        };
+        return true;
+    }
+    return false;
+}
+
+/* Returns where the list has the anchor, or 0. A wrong address ends the reading at once. */
+static uint64_t read_code(struct list *list, const struct kernel_identity *kernel)
+{
+    struct symbol_table *code = &list->parts[PART_CODE];
+    uint64_t anchor_address = 0;
+    for (struct symbol symbol; !list->code_end && next_symbol(list, &symbol);) {
+        if (kernel->anchor && !anchor_address && strcmp(symbol.name, kernel->anchor) == 0) {
+            anchor_address = symbol.start;
+            if (!anchor_address || anchor_address != kernel->anchor_address)
+                return anchor_address;
+        }
+        if (strcmp(symbol.name, "_etext") == 0) {
+            list->code_end = symbol.start;
+            symbol.size = LAST_SYMBOL_BYTES;
+        }
+        ARRAY_PUSH(code->symbols, symbol);
+    }
+    symbol_table_seal(code);
+    return anchor_address;
+}
+
+static void read_rest(struct list *list)
+{
+    for (struct symbol symbol; next_symbol(list, &symbol);)
+        ARRAY_PUSH(list->parts[PART_REST].symbols, symbol);
+    symbol_table_seal(&list->parts[PART_REST]);
+}
+
+/* Uses the list at `path` if it fits, and otherwise says why not. */
+static bool try_list(struct kallsyms *kallsyms, const char *path)
+{
+    struct list *list = NEW(struct list, 1);
+    list->unread.data = list->chunk;
+    list->fd = open(path, O_RDONLY | O_CLOEXEC);
+    bool opened = list->fd >= 0;
+    uint64_t anchor_address = read_code(list, kallsyms->kernel);
+
+    kallsyms->problem.size = 0;
+    if (opened && (!kallsyms->kernel->anchor || anchor_address == kallsyms->kernel->anchor_address)) {
+        list_free(kallsyms->list);
+        kallsyms->list = list;
+        return true;
+    }
+    if (!kallsyms->list)
+        buffer_printf(&kallsyms->problem, "%s %s", path,
+                      !opened          ? "cannot be read"
+                      : anchor_address ? "is from another boot or kernel than the recording"
+                                       : "shows no addresses (see kernel.kptr_restrict)");
+    list_free(list);
+    return false;
+}
+
+/* The notes are { Elf64_Nhdr, name, contents }, each part padded to 4 bytes. */
+static struct build_id build_id_in_notes(const char *path)
+{
+    struct buffer notes = {0};
+    struct build_id id = {0};
+    read_regular(path, &notes);
+    Elf64_Nhdr note;
+    for (uint64_t at = 0; !id.size && at + sizeof note <= notes.size;) {
+        memcpy(&note, notes.data + at, sizeof note);
+        uint64_t name = at + sizeof note, contents = name + (note.n_namesz + 3ULL) / 4 * 4;
+        at = contents + (note.n_descsz + 3ULL) / 4 * 4;
+        if (at <= notes.size && note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof "GNU" &&
+            memcmp(notes.data + name, "GNU", sizeof "GNU") == 0)
+            id = build_id_from(notes.data + contents, note.n_descsz);
+    }
+    buffer_release(&notes);
+    return id;
+}
+
+static bool is_running_build(const char *notes_path, const struct build_id *recorded)
+{
+    struct build_id running = recorded->size ? build_id_in_notes(notes_path) : *recorded;
+    return !running.size || build_id_equal(&running, recorded);
+}
+
+/* `perf record` saves the list the first time that it meets a kernel. */
+static bool try_perf_cache(struct kallsyms *kallsyms, const struct provenance *provenance)
+{
+    if (!kallsyms->kernel->build_id.size)
+        return false;
+    struct buffer path = {0};
+    append_perf_cache(provenance, &path);
+    buffer_append(&path, span_of("/[kernel.kallsyms]/"));
+    build_id_append_hex(&kallsyms->kernel->build_id, 0, &path);
+    buffer_append(&path, span_of("/kallsyms"));
+    bool fits = try_list(kallsyms, buffer_text(&path));
+    buffer_release(&path);
+    return fits;
+}
+
+static void try_live(struct kallsyms *kallsyms)
+{
+    kallsyms->live_may_fit = false;
+    try_list(kallsyms, LIVE_LIST);
+}
+
+struct kallsyms *kallsyms_open(const struct provenance *provenance,
+                               const struct kernel_identity *kernel)
+{
+    struct kallsyms *kallsyms = NEW(struct kallsyms, 1);
+    kallsyms->kernel = kernel;
+    if (provenance->kallsyms) {
+        kallsyms->was_given = true;
+        try_list(kallsyms, provenance->kallsyms);
+        return kallsyms;
+    }
+    if (!kernel->anchor) {
+        buffer_printf(&kallsyms->problem, "the recording does not say where the kernel was loaded");
+        return kallsyms;
+    }
+    kallsyms->live_may_fit = is_running_release(provenance) &&
+                             is_running_build("/sys/kernel/notes", &kernel->build_id);
+    if (try_perf_cache(kallsyms, provenance))
+        return kallsyms;
+    kallsyms->problem.size = 0;
+    if (kallsyms->live_may_fit)
+        try_live(kallsyms);
+    else
+        buffer_printf(&kallsyms->problem, LIVE_LIST " is from another kernel than the recording");
+    return kallsyms;
+}
+
+void kallsyms_close(struct kallsyms *kallsyms)
+{
+    if (!kallsyms)
+        return;
+    list_free(kallsyms->list);
+    buffer_release(&kallsyms->problem);
+    free(kallsyms);
+}
+
+const char *kallsyms_problem(const struct kallsyms *kallsyms)
+{
+    return kallsyms->list ? NULL : kallsyms->problem.data;
+}
+
+const char *kallsyms_find(struct kallsyms *kallsyms, const char *module, uint64_t address)
+{
+    /* A saved list is quicker to read, but modules may have come and gone since. */
+    if (module && kallsyms->live_may_fit)
+        try_live(kallsyms);
+    struct list *list = kallsyms->list;
+    if (!list)
+        return NULL;
+
+    const struct symbol *symbol = NULL;
+    if (module || address >= list->code_end) {
+        if (list->fd >= 0 || list->unread.size)
+            read_rest(list);
+        symbol = symbol_table_find(&list->parts[PART_REST], address);
+    }
+    if (!symbol)
+        symbol = symbol_table_find(&list->parts[PART_CODE], address);
+    return symbol && span_is(module_of(symbol), module) ? symbol->name : NULL;
+}
+
+bool kallsyms_has_module(const struct kallsyms *kallsyms, const char *module,
+                         const struct build_id *id)
+{
+    struct span name = span_of(module);
+    if (kallsyms->was_given || !span_drop_prefix(&name, "[") || !span_drop_suffix(&name, "]"))
+        return true;
+    struct buffer path = {0};
+    buffer_printf(&path, "/sys/module/%.*s/notes/.note.gnu.build-id", SPAN_ARGS(name));
+    bool same = is_running_build(buffer_text(&path), id);
+    buffer_release(&path);
+    return same;
+}
