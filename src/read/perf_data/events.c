@@ -19,8 +19,13 @@
 #define BRANCH_WORDS 3
 
 /* The one-word fields at the start of a sample, and at the end of any other record. */
-static const uint64_t sample_start[] = {PERF_SAMPLE_IDENTIFIER, PERF_SAMPLE_IP,   PERF_SAMPLE_TID,
-                                        PERF_SAMPLE_TIME,       PERF_SAMPLE_ADDR, PERF_SAMPLE_ID, 0};
+static const uint64_t sample_start[] = {PERF_SAMPLE_IDENTIFIER,
+                                        PERF_SAMPLE_IP,
+                                        PERF_SAMPLE_TID,
+                                        PERF_SAMPLE_TIME,
+                                        PERF_SAMPLE_ADDR,
+                                        PERF_SAMPLE_ID,
+                                        0};
 static const uint64_t record_end[] = {PERF_SAMPLE_IDENTIFIER, PERF_SAMPLE_CPU,
                                       PERF_SAMPLE_STREAM_ID,  PERF_SAMPLE_ID,
                                       PERF_SAMPLE_TIME,       0};
@@ -111,7 +116,8 @@ static uint64_t word_at(struct cursor *body, size_t at, bool from_end)
     body->overran |= at * WORD > body->rest.size;
     if (!at || body->overran)
         return 0;
-    return load_u64(from_end ? span_end(body->rest) - at * WORD : body->rest.data + (at - 1) * WORD);
+    return load_u64(from_end ? span_end(body->rest) - at * WORD
+                             : body->rest.data + (at - 1) * WORD);
 }
 
 bool events_identify(const struct events *events, const char *record, const struct event **event,
@@ -143,8 +149,8 @@ static uint64_t take_if(struct cursor *cursor, uint64_t present)
  * Otherwise: value [enabled] [running] [id] [lost] */
 static void take_counters(struct cursor *body, uint64_t format, struct raw_sample *sample)
 {
-    size_t times = !!(format & PERF_FORMAT_TOTAL_TIME_ENABLED) +
-                   !!(format & PERF_FORMAT_TOTAL_TIME_RUNNING);
+    size_t times =
+        !!(format & PERF_FORMAT_TOTAL_TIME_ENABLED) + !!(format & PERF_FORMAT_TOTAL_TIME_RUNNING);
     uint64_t count = 1;
     if (format & PERF_FORMAT_GROUP) {
         count = cursor_u64(body);
@@ -152,7 +158,8 @@ static void take_counters(struct cursor *body, uint64_t format, struct raw_sampl
         times = 0;
     }
     sample->counter_id_at = (1 + times) * WORD;
-    sample->counter_bytes = (1 + times + !!(format & PERF_FORMAT_ID) + !!(format & READ_LOST)) * WORD;
+    sample->counter_bytes =
+        (1 + times + !!(format & PERF_FORMAT_ID) + !!(format & READ_LOST)) * WORD;
     sample->counters = cursor_take(body, count, sample->counter_bytes);
     if (!(format & PERF_FORMAT_ID))
         sample->counters.size = 0;

@@ -1,4 +1,5 @@
-/* read/perf_data/events.h: the events of a recording, and the layout that each gives its records. */
+/* read/perf_data/events.h: the events of a recording, and the layout that each gives its records.
+ */
 #ifndef READ_PERF_DATA_EVENTS_H
 #define READ_PERF_DATA_EVENTS_H
 
@@ -8,10 +9,10 @@
 
 struct event {
     struct perf_event_attr attr;
-    const char *name;  /* from event_name */
-    bool is_too_new;   /* it asks for something not known here, which may change its samples */
-    size_t time_at;    /* in a sample's body, in words from 1; 0 if there is no time */
-    size_t time_back;  /* in another record, in words from its end; 0 likewise */
+    const char *name; /* from event_name */
+    bool is_too_new;  /* it asks for something not known here, which may change its samples */
+    size_t time_at;   /* in a sample's body, in words from 1; 0 if there is no time */
+    size_t time_back; /* in another record, in words from its end; 0 likewise */
 };
 
 /* All zeros is empty. Events never move. */

@@ -51,8 +51,8 @@ static bool fail_with_status(const struct script *script, int status, struct err
 {
     char complaint[COMPLAINT_BYTES];
     off_t end = lseek(script->errors, 0, SEEK_END);
-    ssize_t size = pread(script->errors, complaint, sizeof complaint,
-                         MAX(end - (off_t)sizeof complaint, 0));
+    ssize_t size =
+        pread(script->errors, complaint, sizeof complaint, MAX(end - (off_t)sizeof complaint, 0));
     for (ssize_t i = 0; i < size; i++)
         if (complaint[i] == '\n')
             complaint[i] = ' ';

@@ -204,7 +204,8 @@ bool header_read_file(struct header *header, struct source *source, struct error
     struct cursor head = {source_head(source)};
     cursor_copy(&head, &file, sizeof file);
     if (file.size < sizeof file)
-        return fail(err, "byte %zu: the header's size is wrong", offsetof(struct file_header, size));
+        return fail(err, "byte %zu: the header's size is wrong",
+                    offsetof(struct file_header, size));
     if (!file.data.size)
         return fail(err,
                     "byte %zu: the size of the data is 0: perf record is still running, or was "

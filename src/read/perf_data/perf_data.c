@@ -109,7 +109,8 @@ static size_t count_thread_files(const char *path)
     return count;
 }
 
-/* `perf record --threads` writes DIR/data, and its threads write DIR/data.0, DIR/data.1 and so on. */
+/* `perf record --threads` writes DIR/data, and its threads write DIR/data.0, DIR/data.1 and so on.
+ */
 static bool add_thread_files(struct recording *recording, struct order *order, struct error *err)
 {
     if (!recording->path)
@@ -180,7 +181,8 @@ bool perf_data_read(struct reading *reading, struct error *err)
     unsigned uses = options->needs & NEED_LINES ? DEBUG_SCOPES | DEBUG_LINES
                     : options->no_inline        ? 0
                                                 : DEBUG_SCOPES;
-    struct dsos *dsos = dsos_new(reading->profile, &recording.provenance, uses, !options->no_inline);
+    struct dsos *dsos =
+        dsos_new(reading->profile, &recording.provenance, uses, !options->no_inline);
     recording.header = (struct header){reading->profile, dsos, &recording.provenance};
 
     bool ok = read_recording(&recording, err);

@@ -1,6 +1,7 @@
 #include "read/perf_data/sequencer.h"
 
-#define BATCH_BYTES ((size_t)256 << 10)
+#define BATCH_BYTES ((size_t)1 << 20)
+#define BATCH_SAMPLES 512
 #define DEFAULT_MAX_STACK 127
 
 struct sequencer {
@@ -21,8 +22,8 @@ struct sequencer *sequencer_new(struct reading *reading, const struct header *he
 {
     struct sequencer *sequencer = NEW(struct sequencer, 1);
     *sequencer = (struct sequencer){reading, header, order,
-                                    .machine = machine_new(reading->profile, header->dsos)};
-    pthread_mutex_init(&sequencer->lock, NULL);
+                                    .machine = machine_new(reading->profile, header->dsos),
+                                    .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
     return sequencer;
 }
 
@@ -107,7 +108,8 @@ static bool add_sample(struct sequencer *sequencer, sample_batch *batch,
 
 static bool fill(struct sequencer *sequencer, sample_batch *batch, struct error *err)
 {
-    for (size_t bytes = 0; bytes < BATCH_BYTES || !batch->count;) {
+    for (size_t bytes = 0;
+         (bytes < BATCH_BYTES && batch->count < BATCH_SAMPLES) || !batch->count;) {
         const struct timed_record *timed;
         if (!order_next(sequencer->order, &timed, err))
             return false;

@@ -27,7 +27,8 @@ static bool write_all(int fd, struct span bytes, struct error *err)
     while (bytes.size) {
         ssize_t count = write(fd, bytes.data, bytes.size);
         if (count < 0 && errno != EINTR)
-            return fail(err, "cannot copy it to a temporary file (see TMPDIR): %s", strerror(errno));
+            return fail(err, "cannot copy it to a temporary file (see TMPDIR): %s",
+                        strerror(errno));
         bytes = span_after(bytes, (size_t)MAX(count, 0));
     }
     return true;

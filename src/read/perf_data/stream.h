@@ -1,6 +1,6 @@
-/* read/perf_data/stream.h: the records of one file or pipe, in the order in which they were written.
- * Compressed records are replaced by those inside them. Not safe for concurrent use, and that
- * includes the counts of references. */
+/* read/perf_data/stream.h: the records of one file or pipe, in the order in which they were
+ * written. Compressed records are replaced by those inside them. Not safe for concurrent use, and
+ * that includes the counts of references. */
 #ifndef READ_PERF_DATA_STREAM_H
 #define READ_PERF_DATA_STREAM_H
 

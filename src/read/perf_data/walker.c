@@ -17,8 +17,8 @@ static inline location_id locate(struct walker *walker, struct scope *scope, uin
         const struct mapping *mapping = address_space_find(scope->space, address);
         /* Only the top bit of such an address matters: it tells the kernel's from a user's. */
         if (!mapping)
-            return locations_intern(&walker->locations, walker->nowhere,
-                                    address & DSO_HIGH_ADDRESS, false);
+            return locations_intern(&walker->locations, walker->nowhere, address & DSO_HIGH_ADDRESS,
+                                    false);
         scope->recent = *mapping;
     }
     return locations_intern(&walker->locations, scope->recent.dso, address - scope->recent.bias,
@@ -120,6 +120,12 @@ static void unwind(struct walker *walker, const struct placed_sample *sample,
         id = locate(walker, &scope, unwinder_pc(unwinder), unwinder->at_return);
         ARRAY_PUSH(walker->path, id);
     } while (unwinder_step(unwinder, rule_at(walker, unwinder->architecture, id)));
+
+    /* As in perf, a stack that was cut ends in [unknown], which stands for its missing callers. */
+    if (unwinder->ran_out) {
+        id = locations_intern(&walker->locations, walker->nowhere, 0, false);
+        ARRAY_PUSH(walker->path, id);
+    }
 }
 
 bool walker_walk(struct walker *walker, const struct placed_sample *sample)
@@ -128,9 +134,9 @@ bool walker_walk(struct walker *walker, const struct placed_sample *sample)
     const struct architecture *architecture =
         event_saves_stacks(sample->layout) ? architecture_of(walker, sample) : NULL;
     struct unwinder unwinder;
-    bool unwinds =
-        architecture && unwinder_start(&unwinder, architecture, sample->layout->attr.sample_regs_user,
-                                       raw->registers.data, raw->stack);
+    bool unwinds = architecture &&
+                   unwinder_start(&unwinder, architecture, sample->layout->attr.sample_regs_user,
+                                  raw->registers.data, raw->stack);
     size_t start = walker->path.count;
     if (raw->chain.size)
         walk_chain(walker, sample, !unwinds);

@@ -5,11 +5,13 @@
 
 /* How far a thread walks on while another is loading symbols that it needs. */
 #define MAX_WAITING_BYTES ((size_t)16 << 20)
+#define MANY_WAITING 2048
 
-/* A sample whose locations are next in the walker's path, but may not have their frames yet. */
+/* A sample whose locations are in the walker's path, but may not have their frames yet. */
 struct walked_sample {
     struct sample sample;
-    uint32_t depth;
+    uint32_t start; /* in that path */
+    uint16_t depth;
     bool is_cut;
 };
 
@@ -21,7 +23,7 @@ struct worker {
     ARRAY(struct walked_sample) waiting;
     ARRAY(frame_id) frames;
     const char *last_comm;
-    bool last_comm_passes;
+    bool last_comm_passes, failed;
     uint64_t cut_stacks;
 };
 
@@ -43,19 +45,23 @@ static void walk_batch(struct worker *worker, const sample_batch *batch)
         const struct placed_sample *placed = &batch->items[i];
         size_t start = worker->walker.path.count;
         bool is_cut = is_wanted(worker, &placed->sample) && walker_walk(&worker->walker, placed);
-        uint32_t depth = (uint32_t)(worker->walker.path.count - start);
-        ARRAY_PUSH(worker->waiting, (struct walked_sample){placed->sample, depth, is_cut});
+        uint16_t depth = (uint16_t)(worker->walker.path.count - start);
+        ARRAY_PUSH(worker->waiting,
+                   (struct walked_sample){placed->sample, (uint32_t)start, depth, is_cut});
     }
 }
 
-/* Puts the frames of `depth` locations in worker->frames, and returns their number. */
-static size_t expand(struct worker *worker, const location_id *path, size_t depth)
+/* Puts the sample's frames in worker->frames, and returns their number. */
+static size_t expand(struct worker *worker, const struct walker *walker,
+                     const struct walked_sample *walked)
 {
-    const struct location *locations = worker->walker.locations.all.items;
+    const struct location *locations = walker->locations.all.items;
+    const location_id *path = walker->path.items;
+    size_t depth = walked->depth;
     size_t count = 0;
     ARRAY_RESERVE(worker->frames, depth + 1);
     for (size_t i = 0; i < depth; i++) {
-        const struct frame_list *list = locations[path[i]].frames;
+        const struct frame_list *list = locations[path[walked->start + i]].frames;
         if (list->count == 1) {
             worker->frames.items[count++] = list->ids[0];
         } else {
@@ -67,21 +73,21 @@ static size_t expand(struct worker *worker, const location_id *path, size_t dept
     return count;
 }
 
-static bool hand_in(struct worker *worker, struct error *err)
+/* Hands in some of the samples that wait in `owner`, whose locations all have their frames. */
+static void hand_in(struct worker *worker, const struct worker *owner, size_t first, size_t end)
 {
-    for (size_t i = 0, start = 0; i < worker->waiting.count; i++) {
-        const struct walked_sample *walked = &worker->waiting.items[i];
-        if (collector_accepts(worker->collector, &walked->sample)) {
-            const location_id *path = walked->depth ? worker->walker.path.items + start : NULL;
-            size_t count = expand(worker, path, walked->depth);
-            if (!collector_add(worker->collector, &walked->sample, worker->frames.items, count, err))
-                return false;
-            worker->cut_stacks += walked->is_cut;
-        }
-        start += walked->depth;
+    struct error err;
+    for (size_t i = first; i < end && !worker->failed; i++) {
+        const struct walked_sample *walked = &owner->waiting.items[i];
+        if (!collector_accepts(worker->collector, &walked->sample))
+            continue;
+        size_t count = expand(worker, &owner->walker, walked);
+        worker->cut_stacks += walked->is_cut;
+        worker->failed =
+            !collector_add(worker->collector, &walked->sample, worker->frames.items, count, &err);
+        if (worker->failed)
+            sequencer_fail(worker->sequencer, &err);
     }
-    worker->waiting.count = worker->walker.path.count = 0;
-    return true;
 }
 
 static bool has_waited_enough(const struct worker *worker)
@@ -91,23 +97,41 @@ static bool has_waited_enough(const struct worker *worker)
            MAX_WAITING_BYTES;
 }
 
+/* Pages that are never written cost nothing, but growing to this size by doubling is slow. */
+static void prepare_to_wait(struct worker *worker)
+{
+    ARRAY_RESERVE(worker->waiting, MAX_WAITING_BYTES / sizeof *worker->waiting.items);
+    ARRAY_RESERVE(worker->walker.path, MAX_WAITING_BYTES / sizeof *worker->walker.path.items);
+}
+
 static void work(void *context, size_t lane)
 {
     struct worker *worker = (struct worker *)context + lane;
+    struct locations *locations = &worker->walker.locations;
     sample_batch batch = {0};
-    struct error err;
-    bool ok = true;
-    for (bool more = true; more;) {
-        more = sequencer_next(worker->sequencer, &batch);
-        if (!ok)
-            continue;
+    while (sequencer_next(worker->sequencer, &batch)) {
         walk_batch(worker, &batch);
-        if (locations_name(&worker->walker.locations, !more || has_waited_enough(worker)))
-            ok = hand_in(worker, &err);
-        if (!ok)
-            sequencer_fail(worker->sequencer, &err);
+        if (locations_name(locations, has_waited_enough(worker))) {
+            hand_in(worker, worker, 0, worker->waiting.count);
+            worker->waiting.count = worker->walker.path.count = 0;
+        } else if (worker->waiting.count > MANY_WAITING) {
+            prepare_to_wait(worker);
+        }
     }
     free(batch.items);
+    locations_name(locations, true);
+}
+
+/* One thread may have walked all of a short recording while another read the kernel's symbols. */
+static void share_the_rest(void *context, size_t lane)
+{
+    struct worker *workers = context;
+    size_t lanes = workers[lane].reading->lane_count;
+    for (size_t i = 0; i < lanes; i++) {
+        size_t count = workers[i].waiting.count;
+        hand_in(&workers[lane], &workers[i], parallel_share(count, lane, lanes),
+                parallel_share(count, lane + 1, lanes));
+    }
 }
 
 bool workers_run(struct reading *reading, const struct header *header, struct order *order,
@@ -122,6 +146,7 @@ bool workers_run(struct reading *reading, const struct header *header, struct or
             reading, sequencer, reading->lanes[i].collector, {header->machine, nowhere}};
 
     parallel_run(reading->lane_count, work, workers);
+    parallel_run(reading->lane_count, share_the_rest, workers);
 
     for (size_t i = 0; i < reading->lane_count; i++) {
         reading->input->fields |= workers[i].walker.locations.fields;

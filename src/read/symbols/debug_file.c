@@ -11,7 +11,7 @@
 
 static unsigned uses_of(struct span name)
 {
-    static const char *const of_scopes[] = {"info",    "types",  "abbrev",   "str", "str_offsets",
+    static const char *const of_scopes[] = {"info",    "types",  "abbrev",   "str",  "str_offsets",
                                             "aranges", "ranges", "rnglists", "addr", "line_str"};
     for (size_t i = 0; i < COUNT_OF(of_scopes); i++)
         if (span_is(name, of_scopes[i]))

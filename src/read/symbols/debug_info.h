@@ -12,7 +12,7 @@
 /* One of the functions that an address is in, and where in its source. Strings last as long as the
  * Dwarf does. */
 struct source_place {
-    const char *function; /* mangled or not; NULL for the one that is not inlined */
+    const char *function;         /* mangled or not; NULL for the one that is not inlined */
     const char *directory, *file; /* NULL if not known; the first is for a relative `file` */
     uint32_t line;
 };

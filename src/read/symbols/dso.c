@@ -140,11 +140,11 @@ struct dso *dsos_get(struct dsos *dsos, enum dso_kind kind, const struct identit
         return dsos->all.items[index];
 
     struct dso *dso = NEW(struct dso, 1);
-    *dso = (struct dso){dsos, kind, *identity, .name = path};
+    *dso = (struct dso){dsos, kind, *identity, .name = path,
+                        .rules_lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
     dso->identity.path = path;
     dso->module = kind == DSO_MODULE ? module_name(path) : NULL;
     pthread_mutex_init(&dso->own_names_lock, NULL);
-    pthread_mutex_init(&dso->rules_lock, NULL);
     bool uses_kallsyms = kind == DSO_KERNEL || kind == DSO_MODULE || kind == DSO_KERNEL_STRAY;
     dso->names_lock = uses_kallsyms ? &dsos->kernel_lock : &dso->own_names_lock;
     ARRAY_PUSH(dsos->all, dso);
@@ -166,7 +166,8 @@ void dsos_set_kernel(struct dsos *dsos, struct span anchor, uint64_t address,
 {
     pthread_mutex_lock(&dsos->kernel_lock);
     if (!dsos->kernel.anchor && !dsos->kallsyms && address)
-        dsos->kernel = (struct kernel_identity){*id, profile_string(dsos->profile, anchor), address};
+        dsos->kernel =
+            (struct kernel_identity){*id, profile_string(dsos->profile, anchor), address};
     pthread_mutex_unlock(&dsos->kernel_lock);
 }
 
@@ -298,7 +299,7 @@ static const struct frame_list *look_up(struct dso *dso, uint64_t place, bool is
     for (size_t i = 0; i < count; i++) {
         const struct source_place *at = &places->items[i];
         struct frame_key key = {at->function, at->directory, at->line ? at->file : NULL, at->line,
-                                i > 0, is_stub, place >= DSO_HIGH_ADDRESS};
+                                i > 0,        is_stub,       place >= DSO_HIGH_ADDRESS};
         list->ids[count - 1 - i] = frame_for(dso, &key);
         list->fields |= key.file ? FIELD_SRCLINE : 0;
     }

@@ -9,12 +9,15 @@ static inline bool take_hex(struct span *line, uint64_t *out)
 {
     span_drop_prefix(line, "0x");
     size_t size = 0;
-    for (*out = 0; size < line->size; size++) {
-        char digit = (char)(line->data[size] | 0x20);
-        if (line->data[size] < '0' || !is_hex(digit))
+    uint64_t value = 0;
+    for (; size < line->size; size++) {
+        unsigned digit = (unsigned char)line->data[size];
+        /* One branch, which is taken only at the end: digits and letters come at random. */
+        if ((digit - '0' >= 10) & ((digit | 0x20) - 'a' >= 6))
             break;
-        *out = *out << 4 | (uint64_t)((digit & 0xf) + (digit >> 6) * 9);
+        value = value << 4 | ((digit & 0xf) + (digit >> 6) * 9);
     }
+    *out = value;
     *line = span_after(*line, size);
     return size > 0 && span_drop_prefix(line, " ");
 }

@@ -4,12 +4,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/arena.h"
 #include "read/symbols/hex.h"
 #include "read/symbols/symbol_table.h"
 
 #define LIVE_LIST "/proc/kallsyms"
-#define CHUNK_BYTES ((size_t)64 << 10)
+#define CHUNK_BYTES ((size_t)2 << 20)
+#define USUAL_SYMBOL_COUNT ((size_t)1 << 17)
 #define MAX_FUNCTION_BYTES ((uint32_t)1 << 20)
 #define LAST_SYMBOL_BYTES 4096
 
@@ -17,18 +17,18 @@
 enum part { PART_CODE, PART_REST, PART_COUNT };
 
 struct list {
-    int fd; /* -1 once all is read */
-    char chunk[CHUNK_BYTES];
-    struct span unread;
-    struct arena names;
+    int fd;               /* -1 once all is read */
+    ARRAY(char *) chunks; /* of its text, in which the names stay */
+    char *next, *end;     /* the unparsed part of the last chunk */
     struct symbol_table parts[PART_COUNT];
+    bool rest_is_read;
     uint64_t code_end; /* 0 if the list has no _etext */
 };
 
 struct kallsyms {
     const struct kernel_identity *kernel;
     struct list *list; /* NULL if none fits */
-    bool was_given; /* by the user */
+    bool was_given;    /* by the user */
     bool live_may_fit; /* and has not been tried */
     struct buffer problem;
 };
@@ -39,41 +39,63 @@ static void list_free(struct list *list)
         return;
     if (list->fd >= 0)
         close(list->fd);
-    arena_release(&list->names);
+    for (size_t i = 0; i < list->chunks.count; i++)
+        free(list->chunks.items[i]);
+    free(list->chunks.items);
     for (size_t i = 0; i < PART_COUNT; i++)
         symbol_table_release(&list->parts[i]);
     free(list);
 }
 
-static bool next_line(struct list *list, struct span *line)
+static void read_more(struct list *list)
 {
-    while (list->fd >= 0 && !memchr(list->unread.data, '\n', list->unread.size)) {
-        size_t kept = list->unread.size;
-        memmove(list->chunk, list->unread.data, kept);
-        ssize_t count = read(list->fd, list->chunk + kept, CHUNK_BYTES - kept);
-        list->unread = (struct span){list->chunk, kept + (size_t)MAX(count, 0)};
-        if (count <= 0) {
-            close(list->fd);
-            list->fd = -1;
-        }
+    size_t kept = (size_t)(list->end - list->next);
+    char *limit = list->end ? list->chunks.items[list->chunks.count - 1] + CHUNK_BYTES : NULL;
+    if (list->end == limit && kept < CHUNK_BYTES / 2) {
+        char *chunk = memory_alloc(CHUNK_BYTES, 1);
+        ARRAY_PUSH(list->chunks, chunk);
+        list->next = kept ? memcpy(chunk, list->next, kept) : chunk;
+        list->end = chunk + kept;
+        limit = chunk + CHUNK_BYTES;
     }
-    bool more = list->unread.size > 0;
-    *line = span_split(&list->unread, '\n');
-    return more;
+    ssize_t count = read(list->fd, list->end, (size_t)(limit - list->end));
+    if (count > 0) {
+        list->end += count;
+    } else {
+        close(list->fd);
+        list->fd = -1;
+    }
 }
 
-/* The name is kept with its module after it: "ext4_readdir\0[ext4]\0", or "_text\0\0". */
-static const char *keep_name(struct list *list, struct span text)
+/* The caller may write over the byte after the line. A last line without a newline is cut. */
+static bool next_line(struct list *list, struct span *line)
 {
-    char *name = memcpy(arena_alloc(&list->names, text.size + 2), text.data, text.size);
-    name[text.size] = name[text.size + 1] = '\0';
-    *strchrnul(name, '\t') = '\0';
+    char *newline;
+    while (!list->next || !(newline = memchr(list->next, '\n', (size_t)(list->end - list->next)))) {
+        if (list->fd < 0)
+            return false;
+        read_more(list);
+    }
+    *line = span_between(list->next, newline);
+    list->next = newline + 1;
+    return true;
+}
+
+/* Ends the name where it lies. The byte before it now says whether a module follows. */
+static const char *keep_name(struct span text)
+{
+    char *name = (char *)text.data;
+    name[text.size] = '\0';
+    char *tab = name[text.size - 1] == ']' ? strchr(name, '\t') : NULL;
+    name[-1] = tab ? '\t' : ' ';
+    if (tab)
+        *tab = '\0';
     return name;
 }
 
 static struct span module_of(const struct symbol *symbol)
 {
-    return span_of(symbol->name + strlen(symbol->name) + 1);
+    return span_of(symbol->name[-1] == '\t' ? strchr(symbol->name, '\0') + 1 : NULL);
 }
 
 /* ffffffff81000000 T _text
@@ -89,7 +111,7 @@ static bool next_symbol(struct list *list, struct symbol *symbol)
             continue;
         *symbol = (struct symbol){
             .start = start,
-            .name = keep_name(list, span_after(line, 2)),
+            .name = keep_name(span_after(line, 2)),
             .size = MAX_FUNCTION_BYTES,
             .open_ended = true,
             .binding = type == 'W'    ? BINDING_WEAK
@@ -106,13 +128,14 @@ static uint64_t read_code(struct list *list, const struct kernel_identity *kerne
 {
     struct symbol_table *code = &list->parts[PART_CODE];
     uint64_t anchor_address = 0;
+    ARRAY_RESERVE(code->symbols, USUAL_SYMBOL_COUNT);
     for (struct symbol symbol; !list->code_end && next_symbol(list, &symbol);) {
         if (kernel->anchor && !anchor_address && strcmp(symbol.name, kernel->anchor) == 0) {
             anchor_address = symbol.start;
             if (!anchor_address || anchor_address != kernel->anchor_address)
                 return anchor_address;
         }
-        if (strcmp(symbol.name, "_etext") == 0) {
+        if (symbol.name[0] == '_' && strcmp(symbol.name, "_etext") == 0) {
             list->code_end = symbol.start;
             symbol.size = LAST_SYMBOL_BYTES;
         }
@@ -127,19 +150,20 @@ static void read_rest(struct list *list)
     for (struct symbol symbol; next_symbol(list, &symbol);)
         ARRAY_PUSH(list->parts[PART_REST].symbols, symbol);
     symbol_table_seal(&list->parts[PART_REST]);
+    list->rest_is_read = true;
 }
 
 /* Uses the list at `path` if it fits, and otherwise says why not. */
 static bool try_list(struct kallsyms *kallsyms, const char *path)
 {
     struct list *list = NEW(struct list, 1);
-    list->unread.data = list->chunk;
     list->fd = open(path, O_RDONLY | O_CLOEXEC);
     bool opened = list->fd >= 0;
     uint64_t anchor_address = read_code(list, kallsyms->kernel);
 
     kallsyms->problem.size = 0;
-    if (opened && (!kallsyms->kernel->anchor || anchor_address == kallsyms->kernel->anchor_address)) {
+    if (opened &&
+        (!kallsyms->kernel->anchor || anchor_address == kallsyms->kernel->anchor_address)) {
         list_free(kallsyms->list);
         kallsyms->list = list;
         return true;
@@ -213,8 +237,8 @@ struct kallsyms *kallsyms_open(const struct provenance *provenance,
         buffer_printf(&kallsyms->problem, "the recording does not say where the kernel was loaded");
         return kallsyms;
     }
-    kallsyms->live_may_fit = is_running_release(provenance) &&
-                             is_running_build("/sys/kernel/notes", &kernel->build_id);
+    kallsyms->live_may_fit =
+        is_running_release(provenance) && is_running_build("/sys/kernel/notes", &kernel->build_id);
     if (try_perf_cache(kallsyms, provenance))
         return kallsyms;
     kallsyms->problem.size = 0;
@@ -250,7 +274,7 @@ const char *kallsyms_find(struct kallsyms *kallsyms, const char *module, uint64_
 
     const struct symbol *symbol = NULL;
     if (module || address >= list->code_end) {
-        if (list->fd >= 0 || list->unread.size)
+        if (!list->rest_is_read)
             read_rest(list);
         symbol = symbol_table_find(&list->parts[PART_REST], address);
     }

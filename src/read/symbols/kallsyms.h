@@ -9,7 +9,7 @@
 /* The recorded kernel. */
 struct kernel_identity {
     struct build_id build_id;
-    const char *anchor; /* a symbol, usually _text, or NULL; */
+    const char *anchor;      /* a symbol, usually _text, or NULL; */
     uint64_t anchor_address; /* and where it was, which changes with each boot */
 };
 

@@ -136,8 +136,8 @@ static bool has_changed(const struct provenance *provenance, const struct identi
     struct stat status;
     if (provenance->symfs || stat(path, &status) != 0)
         return false;
-    int64_t written_ns = (int64_t)((uint64_t)status.st_mtim.tv_sec * NS_PER_S +
-                                   (uint64_t)status.st_mtim.tv_nsec);
+    int64_t written_ns =
+        (int64_t)((uint64_t)status.st_mtim.tv_sec * NS_PER_S + (uint64_t)status.st_mtim.tv_nsec);
     bool after = provenance->ended_ns && written_ns > provenance->ended_ns;
     bool during = provenance->began_ns && written_ns > provenance->began_ns && !after;
     if (identity->build_id.size)

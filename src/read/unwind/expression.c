@@ -47,7 +47,8 @@ static void push_register(struct evaluation *state, uint64_t number, uint64_t of
 static void dereference(struct evaluation *state, uint64_t size)
 {
     uint64_t value = 0;
-    state->failed |= size > sizeof value || !unwinder_read(state->unwinder, pop(state), size, &value);
+    state->failed |=
+        size > sizeof value || !unwinder_read(state->unwinder, pop(state), size, &value);
     push(state, value);
 }
 

@@ -20,7 +20,8 @@ struct rules {
 
     struct arena storage;
     struct interner index; /* an offset, to its place in `decoded` */
-    ARRAY(const struct rule *) decoded;
+    struct interner by_contents;
+    ARRAY(const struct rule *) decoded, distinct;
 };
 
 struct rules *rules_new(struct elf_file *file, const struct provenance *provenance,
@@ -37,6 +38,8 @@ void rules_free(struct rules *rules)
     if (!rules)
         return;
     free(rules->decoded.items);
+    free(rules->distinct.items);
+    interner_release(&rules->by_contents);
     interner_release(&rules->index);
     arena_release(&rules->storage);
     debug_file_close(&rules->debug_file);
@@ -47,7 +50,8 @@ void rules_free(struct rules *rules)
 }
 
 /* libdw gives every rule as an expression. The three that nearly all code uses are spared the
- * interpreter: "bregx BASE OFFSET" for the CFA, "regx BASE", and "call_frame_cfa [plus_uconst N]". */
+ * interpreter: "bregx BASE OFFSET" for the CFA, "regx BASE", and "call_frame_cfa [plus_uconst N]".
+ */
 static struct recipe recipe_from(struct rules *rules, const Dwarf_Op *operations, size_t count,
                                  bool is_cfa)
 {
@@ -68,6 +72,22 @@ static struct recipe recipe_from(struct rules *rules, const Dwarf_Op *operations
         .kind = RECIPE_EXPRESSION, .operation_count = (uint32_t)count, .operations = copy};
 }
 
+/* A binary has a few hundred different rules, which fit the processor's cache if each is kept once.
+ */
+static const struct rule *keep(struct rules *rules, const struct rule *head,
+                               const struct recipe *recipes)
+{
+    char bytes[sizeof *head + MAX_REGISTERS * sizeof *recipes];
+    size_t size = sizeof *head + head->recipe_count * sizeof *recipes;
+    memcpy(bytes, head, sizeof *head);
+    memcpy(bytes + sizeof *head, recipes, size - sizeof *head);
+    bool is_new;
+    uint32_t index = interner_put(&rules->by_contents, bytes, size, &is_new)->value;
+    if (is_new)
+        ARRAY_PUSH(rules->distinct, memcpy(arena_alloc(&rules->storage, size), bytes, size));
+    return rules->distinct.items[index];
+}
+
 static const struct rule *decode(struct rules *rules, const struct architecture *architecture,
                                  Dwarf_Frame *frame)
 {
@@ -78,8 +98,12 @@ static const struct rule *decode(struct rules *rules, const struct architecture 
     if (return_register < 0 || return_register >= architecture->register_count ||
         dwarf_frame_cfa(frame, &operations, &count) != 0 || !count)
         return &outermost_rule;
-    struct rule head = {is_signal ? RULE_SIGNAL : RULE_CALL, (uint8_t)return_register, 0,
-                        architecture->elf_machine, recipe_from(rules, operations, count, true)};
+    struct rule head = {is_signal ? RULE_SIGNAL : RULE_CALL,
+                        (uint8_t)return_register,
+                        0,
+                        0,
+                        architecture->elf_machine,
+                        recipe_from(rules, operations, count, true)};
 
     struct recipe recipes[MAX_REGISTERS];
     for (int i = 0; i < architecture->register_count; i++) {
@@ -95,11 +119,7 @@ static const struct rule *decode(struct rules *rules, const struct architecture 
         recipes[head.recipe_count] = recipe_from(rules, operations, count, false);
         recipes[head.recipe_count++].target = (uint8_t)i;
     }
-    size_t recipe_bytes = head.recipe_count * sizeof *recipes;
-    struct rule *rule = arena_alloc(&rules->storage, sizeof *rule + recipe_bytes);
-    *rule = head;
-    memcpy(rule->recipes, recipes, recipe_bytes);
-    return rule;
+    return keep(rules, &head, recipes);
 }
 
 static Dwarf_CFI *debug_frame_of(struct rules *rules)

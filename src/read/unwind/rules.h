@@ -15,7 +15,7 @@ struct recipe {
         RECIPE_REGISTER,   /* `offset` more than the register `base` */
         RECIPE_EXPRESSION, /* as `operations` say */
     } kind : 8;
-    uint8_t base;
+    uint8_t base, unused; /* no padding: rules are compared by their bytes */
     uint32_t operation_count;
     union {
         int64_t offset;
@@ -33,7 +33,7 @@ struct rule {
         RULE_CALL,
         RULE_SIGNAL, /* the "caller" was interrupted, so its address is no return address */
     } kind : 8;
-    uint8_t return_register, recipe_count;
+    uint8_t return_register, recipe_count, unused;
     unsigned elf_machine;
     struct recipe cfa, recipes[];
 };

@@ -32,52 +32,51 @@ bool unwinder_start(struct unwinder *unwinder, const struct architecture *archit
            unwinder_register(unwinder, architecture->sp, &unwinder->stack_address);
 }
 
-/* `cfa` is NULL while it is the CFA that is sought. */
-static bool follow(struct unwinder *unwinder, const struct recipe *recipe, const uint64_t *cfa,
-                   uint64_t *value)
+static inline bool restore(struct unwinder *unwinder, unsigned target, uint64_t address,
+                           uint64_t *value)
 {
+    /* Compilers do not say so when an epilogue has popped a register: it is back in its place. */
+    if (unwinder->stack_address - address - 1 < RED_ZONE_BYTES)
+        return unwinder_register(unwinder, target, value);
+    return unwinder_read(unwinder, address, unwinder->architecture->word_bytes, value);
+}
+
+/* `cfa` is NULL while it is the CFA that is sought. */
+static inline bool follow(struct unwinder *unwinder, const struct recipe *recipe,
+                          const uint64_t *cfa, uint64_t *value)
+{
+    if (cfa && recipe->kind == RECIPE_SAVED)
+        return restore(unwinder, recipe->target, *cfa + (uint64_t)recipe->offset, value);
     if (recipe->kind == RECIPE_REGISTER) {
         if (!unwinder_register(unwinder, recipe->base, value))
             return false;
         *value += (uint64_t)recipe->offset;
         return true;
     }
-    uint64_t address = cfa && recipe->kind == RECIPE_SAVED ? *cfa + (uint64_t)recipe->offset : 0;
-    if (recipe->kind == RECIPE_EXPRESSION) {
-        bool is_value;
-        if (!expression_evaluate(unwinder, recipe->operations, recipe->operation_count, cfa,
-                                 &address, &is_value))
-            return false;
-        *value = address;
-        if (is_value || !cfa)
-            return true;
-    }
-    /* Compilers do not say so when an epilogue has popped a register: it is back in its place. */
-    if (unwinder->stack_address - address - 1 < RED_ZONE_BYTES)
-        return unwinder_register(unwinder, recipe->target, value);
-    return unwinder_read(unwinder, address, unwinder->architecture->word_bytes, value);
+    bool is_value;
+    return expression_evaluate(unwinder, recipe->operations, recipe->operation_count, cfa, value,
+                               &is_value) &&
+           (is_value || !cfa || restore(unwinder, recipe->target, *value, value));
 }
 
 static bool apply(struct unwinder *unwinder, const struct recipe *cfa_recipe,
                   const struct recipe *recipes, size_t count, unsigned return_register)
 {
     const struct architecture *architecture = unwinder->architecture;
-    uint64_t cfa, values[MAX_REGISTERS], found = 0, pc;
+    uint64_t cfa, values[MAX_REGISTERS], known = unwinder->known, pc;
     if (!follow(unwinder, cfa_recipe, NULL, &cfa))
         return false;
-    for (size_t i = 0; i < count; i++)
-        if (follow(unwinder, &recipes[i], &cfa, &values[i]))
-            found |= bit((unsigned)i);
-
-    unwinder->registers[architecture->sp] = cfa;
     for (size_t i = 0; i < count; i++) {
-        unsigned target = recipes[i].target;
-        unwinder->known &= ~bit(target);
-        if (found & bit((unsigned)i)) {
-            unwinder->known |= bit(target);
-            unwinder->registers[target] = values[i];
-        }
+        values[i] = 0;
+        known &= ~bit(recipes[i].target);
+        if (follow(unwinder, &recipes[i], &cfa, &values[i]))
+            known |= bit(recipes[i].target);
     }
+
+    unwinder->known = known;
+    unwinder->registers[architecture->sp] = cfa;
+    for (size_t i = 0; i < count; i++)
+        unwinder->registers[recipes[i].target] = values[i];
     if (!unwinder_register(unwinder, return_register, &pc))
         return false;
     unwinder->registers[architecture->pc] = pc & architecture->address_mask;
@@ -89,7 +88,8 @@ static bool follow_frame_pointer(struct unwinder *unwinder)
 {
     const struct architecture *architecture = unwinder->architecture;
     int64_t word = architecture->word_bytes;
-    const struct recipe cfa = {.kind = RECIPE_REGISTER, .base = architecture->fp, .offset = 2 * word};
+    const struct recipe cfa = {
+        .kind = RECIPE_REGISTER, .base = architecture->fp, .offset = 2 * word};
     const struct recipe saved[] = {{architecture->fp, RECIPE_SAVED, .offset = -2 * word},
                                    {architecture->link, RECIPE_SAVED, .offset = -word}};
     return unwinder->registers[architecture->fp] >= unwinder->registers[architecture->sp] &&
