@@ -15,7 +15,7 @@ struct extent {
 
 typedef ARRAY(struct extent) extent_list;
 
-/* What lies within a unit or a function. */
+/* What lies within a unit, a function or an inlined call. */
 struct contents {
     extent_list extents;
     bool is_thorough;
@@ -55,6 +55,9 @@ void debug_info_free(struct debug_info *info)
 /* A linker leaves the code that it has discarded at address 0. */
 static void add_extents(extent_list *extents, Dwarf_Die *die)
 {
+    /* Most entries are declarations, and these two tests need not decode them. */
+    if (!dwarf_hasattr(die, DW_AT_low_pc) && !dwarf_hasattr(die, DW_AT_ranges))
+        return;
     Dwarf_Addr base, start, end;
     for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
         if (start > 0 && start < end)
@@ -97,10 +100,11 @@ static bool find_unit(struct debug_info *info, uint64_t address, Dwarf_Die *unit
     return find_extent(&info->all_units.extents, address, unit);
 }
 
-/* Adds the extents of the entries with the tag `wanted` below `root`, each before those within it.
+/* Lists the extents of the entries with the tag `wanted` below `root`, in order.
  * Only the entries for which `enters` holds are looked into. */
 static void collect(extent_list *extents, Dwarf_Die *root, int wanted, bool (*enters)(int tag))
 {
+    extents->count = 0;
     Dwarf_Die path[MAX_NESTING];
     size_t depth = dwarf_child(root, &path[0]) == 0;
     /* Entries lie in the order of this walk, so one that goes back is damage, and might loop. */
@@ -116,6 +120,7 @@ static void collect(extent_list *extents, Dwarf_Die *root, int wanted, bool (*en
             while (depth > 0 && dwarf_siblingof(&path[depth - 1], &path[depth - 1]) != 0)
                 depth--;
     }
+    ARRAY_RADIX_SORT(*extents);
 }
 
 static bool is_namespace(int tag)
@@ -130,10 +135,9 @@ static bool may_hold_functions(int tag)
            tag == DW_TAG_enumeration_type;
 }
 
-static bool may_hold_calls(int tag)
+static bool is_block(int tag)
 {
-    return tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block ||
-           tag == DW_TAG_try_block || tag == DW_TAG_catch_block;
+    return tag == DW_TAG_lexical_block || tag == DW_TAG_try_block || tag == DW_TAG_catch_block;
 }
 
 /* Types are most of a unit and seldom hold code, so they are searched only after a miss. */
@@ -142,17 +146,23 @@ static bool find_function(struct debug_info *info, Dwarf_Die *unit, uint64_t add
 {
     bool is_new;
     struct contents *contents = contents_of(info, unit, &is_new);
-    if (is_new) {
+    if (is_new)
         collect(&contents->extents, unit, DW_TAG_subprogram, is_namespace);
-        ARRAY_RADIX_SORT(contents->extents);
-    }
     if (!contents->is_thorough && !find_extent(&contents->extents, address, function)) {
-        contents->extents.count = 0;
         collect(&contents->extents, unit, DW_TAG_subprogram, may_hold_functions);
-        ARRAY_RADIX_SORT(contents->extents);
         contents->is_thorough = true;
     }
     return find_extent(&contents->extents, address, function);
+}
+
+/* Moves *scope to the call that was inlined into it at the address. */
+static bool enter_call(struct debug_info *info, Dwarf_Die *scope, uint64_t address)
+{
+    bool is_new;
+    extent_list *calls = &contents_of(info, scope, &is_new)->extents;
+    if (is_new)
+        collect(calls, scope, DW_TAG_inlined_subroutine, is_block);
+    return find_extent(calls, address, scope);
 }
 
 static const char *text_of(Dwarf_Die *die, unsigned name)
@@ -196,25 +206,19 @@ static void add_inlined_calls(struct debug_info *info, Dwarf_Die *unit, uint64_t
                               source_places *places)
 {
     /* With split DWARF, the unit here is a skeleton, and the entries are in a .dwo file. */
-    Dwarf_Die split = {0}, function;
+    Dwarf_Die split = {0}, scope;
     uint8_t type;
     bool is_split = dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
                     type == DW_UT_skeleton && split.addr;
-    if (!find_function(info, is_split ? &split : unit, address, &function))
+    if (!find_function(info, is_split ? &split : unit, address, &scope))
         return;
 
-    bool is_new;
-    extent_list *calls = &contents_of(info, &function, &is_new)->extents;
-    if (is_new)
-        collect(calls, &function, DW_TAG_inlined_subroutine, may_hold_calls);
-    for (size_t i = 0; i < calls->count && places->count < MAX_NESTING; i++) {
-        struct extent *call = &calls->items[i];
-        const char *name =
-            address >= call->start && address < call->end ? function_name(&call->die) : NULL;
+    for (int depth = 0; depth < MAX_NESTING && enter_call(info, &scope, address); depth++) {
+        const char *name = function_name(&scope);
         if (!name)
             continue;
         if (info->with_lines)
-            set_call_site(&places->items[places->count - 1], unit, &call->die);
+            set_call_site(&places->items[places->count - 1], unit, &scope);
         ARRAY_PUSH(*places, (struct source_place){.function = name});
     }
 }
