@@ -58,7 +58,8 @@ static bool is_kernel_dso(struct span dso)
                                                 "[vectors]", "[sigpage]"};
     if (!span_starts_with(dso, "[")) {
         struct span base = span_basename(dso);
-        return span_starts_with(base, "vmlinux") || span_ends_with(base, ".ko") ||
+        return span_starts_with(base, "vmlinux") || span_starts_with(dso, "bpf_prog_") ||
+               span_starts_with(dso, "bpf_trampoline_") || span_ends_with(base, ".ko") ||
                span_find(base, ".ko.");
     }
     for (size_t i = 0; i < COUNT_OF(user_mappings); i++)

@@ -22,15 +22,32 @@ static struct {
     struct perf_event_header sample_header;
     word sample_ids, abi, registers[REGISTERS], stack_size, stack[STACK_BYTES / 8], stack_used;
 } out = {
-    0x32454c4946524550, 16,
+    0x32454c4946524550,
+    16,
     {64, 0, 8 + sizeof out.attr},
-    {.type = PERF_TYPE_SOFTWARE, .size = sizeof out.attr, .sample_period = 1,
+    {.type = PERF_TYPE_SOFTWARE,
+     .size = sizeof out.attr,
+     .sample_period = 1,
      .sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
-     .sample_regs_user = (1UL << REGISTERS) - 1, .sample_stack_user = STACK_BYTES},
-    {80, 0, 32}, 6, 12, "aarch64",
-    {PERF_RECORD_MMAP, PERF_RECORD_MISC_USER, 56}, 0x100000001, BASE, 0x10000, 0, "/selfie",
-    {PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER, 8 * (5 + REGISTERS) + STACK_BYTES}, 0x100000001,
-    PERF_SAMPLE_REGS_ABI_64, {0}, STACK_BYTES, {0}, STACK_BYTES,
+     .sample_regs_user = (1UL << REGISTERS) - 1,
+     .sample_stack_user = STACK_BYTES},
+    {80, 0, 32},
+    6,
+    12,
+    "aarch64",
+    {PERF_RECORD_MMAP, PERF_RECORD_MISC_USER, 56},
+    0x100000001,
+    BASE,
+    0x10000,
+    0,
+    "/selfie",
+    {PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER, 8 * (5 + REGISTERS) + STACK_BYTES},
+    0x100000001,
+    PERF_SAMPLE_REGS_ABI_64,
+    {0},
+    STACK_BYTES,
+    {0},
+    STACK_BYTES,
 };
 
 static inline __attribute__((always_inline)) void snapshot(void)
@@ -68,7 +85,9 @@ __attribute__((noipa, used)) static void run(void)
     recurse(2);
     __asm__ volatile("mov x1, %0; mov x2, %1; mov x0, 1; mov x8, 64; svc 0;" /* write */
                      "mov x0, 0; mov x8, 93; svc 0"                          /* exit */
-                     ::"r"(&out), "r"(sizeof out) : "x0", "x1", "x2", "x8", "memory");
+                     ::"r"(&out),
+                     "r"(sizeof out)
+                     : "x0", "x1", "x2", "x8", "memory");
 }
 
 /* The zeros that it leaves on the stack keep the environment out of the sample. */

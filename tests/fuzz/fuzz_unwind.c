@@ -42,8 +42,8 @@ static void name(struct subject *subject, uint64_t offset)
     binary_find(subject->binary, offset, offset % 2, &subject->places, &is_stub);
     for (size_t i = 0; i < subject->places.count; i++) {
         const struct source_place *place = &subject->places.items[i];
-        volatile size_t read = strlen(place->function) + span_of(place->file).size +
-                               span_of(place->directory).size;
+        volatile size_t read =
+            strlen(place->function) + span_of(place->file).size + span_of(place->directory).size;
         (void)read;
     }
 }

@@ -28,7 +28,8 @@ struct perf_event_attr forge_attr(void)
 
 static void start_record(struct buffer *out, unsigned type, unsigned misc, size_t body_bytes)
 {
-    struct perf_event_header header = {type, (uint16_t)misc, (uint16_t)(sizeof header + body_bytes)};
+    struct perf_event_header header = {type, (uint16_t)misc,
+                                       (uint16_t)(sizeof header + body_bytes)};
     buffer_append(out, (struct span){(const char *)&header, sizeof header});
 }
 
@@ -126,7 +127,8 @@ static int store(struct span bytes, struct buffer *path)
 const char *forge_read(struct buffer *recording, const char *kallsyms)
 {
     struct buffer path = {0}, kallsyms_path = {0};
-    int fd = store(buffer_span(recording), &path), symbols = store(span_of(kallsyms), &kallsyms_path);
+    int fd = store(buffer_span(recording), &path),
+        symbols = store(span_of(kallsyms), &kallsyms_path);
     struct profile *profile = profile_new();
     atomic_uint_fast64_t progress_bytes = 0;
     struct sample_listener listener = {list_sample, profile};

@@ -28,7 +28,8 @@ struct buffer forge_start(void);
 
 void forge_record(struct buffer *out, unsigned type, unsigned misc, struct span body);
 
-/* A record of the kernel's: the fields, then any text, then the ending that FORGE_FIELDS asks for. */
+/* A record of the kernel's: the fields, then any text, then the ending that FORGE_FIELDS asks for.
+ */
 void forge_timed(struct buffer *out, unsigned type, unsigned misc, uint64_t time,
                  struct span fields, const char *text);
 

@@ -1,4 +1,5 @@
-/* The perf.data reader on made-up recordings. Mappings have names in brackets, which frames keep. */
+/* The perf.data reader on made-up recordings. Mappings have names in brackets, which frames keep.
+ */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -142,7 +143,8 @@ TEST(every_field_before_the_stack_is_stepped_over)
     forge_mmap(&data, 0, 1, 0x1000, "[leaf]");
     forge_mmap(&data, 0, 1, 0x2000, "[caller]");
     forge_record(&data, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER,
-                 WORDS(FORGE_ID, 0x1010, PAIR(1, 1), 5, 0xadd, FORGE_ID, 0x57, 3, 250, /* chain */ 0,
+                 WORDS(FORGE_ID, 0x1010, PAIR(1, 1), 5, 0xadd, FORGE_ID, 0x57, 3, 250,
+                       /* chain */ 0,
                        /* raw */ PAIR(12, 0), 0, /* branches */ 1, 9, 1, 2, 3, 4,
                        /* registers */ PERF_SAMPLE_REGS_ABI_64, 0x7008, 0x7000, 0x1010,
                        /* stack */ 32, 0, 0, 0x2020, 0, 24, /* weight */ 99));

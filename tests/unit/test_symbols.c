@@ -35,17 +35,23 @@ static void aliases_ends_and_nesting(void **state)
 {
     (void)state;
     static const struct symbol symbols[] = {
-        {500, 0, "outer", 100, BINDING_GLOBAL},     {520, 0, "inner", 10, BINDING_LOCAL},
-        {100, 0, "weak", 10, BINDING_WEAK},         {100, 0, "__local", 10, BINDING_LOCAL},
-        {200, 0, "__underscored", 10},              {200, 0, "short", 10},
-        {200, 0, "longer", 10},                     {300, 0, "sized", 10},
-        {300, 0, "label", 900, BINDING_GLOBAL, true}, {400, 0, "bounded", 20, BINDING_LOCAL, true},
+        {500, 0, "outer", 100, BINDING_GLOBAL},
+        {520, 0, "inner", 10, BINDING_LOCAL},
+        {100, 0, "weak", 10, BINDING_WEAK},
+        {100, 0, "__local", 10, BINDING_LOCAL},
+        {200, 0, "__underscored", 10},
+        {200, 0, "short", 10},
+        {200, 0, "longer", 10},
+        {300, 0, "sized", 10},
+        {300, 0, "label", 900, BINDING_GLOBAL, true},
+        {400, 0, "bounded", 20, BINDING_LOCAL, true},
     };
     static const struct {
         uint64_t address;
         const char *name;
-    } cases[] = {{99, ""},       {100, "__local"}, {110, ""},      {209, "longer"}, {399, "label"},
-                 {419, "bounded"}, {420, ""},        {525, "inner"}, {530, "outer"},  {600, ""}};
+    } cases[] = {{99, ""},       {100, "__local"}, {110, ""}, {209, "longer"},
+                 {399, "label"}, {419, "bounded"}, {420, ""}, {525, "inner"},
+                 {530, "outer"}, {600, ""}};
     struct symbol_table table = {0};
     for (size_t i = 0; i < COUNT_OF(symbols); i++)
         ARRAY_PUSH(table.symbols, symbols[i]);

@@ -17,8 +17,8 @@ static struct unwinder x86_64_at(uint64_t pc, uint64_t fp, struct span stack)
 {
     struct unwinder unwinder;
     assert_true(unwinder_start(&unwinder,
-                               architecture_find(span_of("x86_64"), PERF_SAMPLE_REGS_ABI_64), 7 << 6,
-                               WORDS(fp, SP, pc).data, stack));
+                               architecture_find(span_of("x86_64"), PERF_SAMPLE_REGS_ABI_64),
+                               7 << 6, WORDS(fp, SP, pc).data, stack));
     return unwinder;
 }
 

@@ -77,8 +77,9 @@ static bool survey_feed(struct order *order, struct feed *feed, struct error *er
         uint64_t *earliest_ns = &feed->earliest_ns.items[scout.chunks_read];
         struct timed_record timed;
         ok = read_record(order, &scout, &timed, err);
-        if (ok && sorting_time(&timed))
-            *earliest_ns = MIN(*earliest_ns, timed.time_ns);
+        /* perf ends with counts of lost samples that have no time, and can wait. */
+        if (ok && timed.event && record_header(timed.record.bytes).type != PERF_RECORD_LOST_SAMPLES)
+            *earliest_ns = MIN(*earliest_ns, sorting_time(&timed));
     }
     stream_free(scout.stream);
     uint64_t *earliest_ns = feed->earliest_ns.items;

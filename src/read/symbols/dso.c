@@ -79,12 +79,6 @@ static void dso_free(struct dso *dso)
 
 static void warn_of_problems(const struct dsos *dsos, struct notes *notes)
 {
-    const char *kernel_problem = dsos->kallsyms ? kallsyms_problem(dsos->kallsyms) : NULL;
-    if (kernel_problem)
-        notes_add(notes,
-                  "warning: kernel frames have no names: %s; --kallsyms FILE takes a copy of the "
-                  "recorded boot's /proc/kallsyms",
-                  kernel_problem);
     size_t count = 0;
     for (size_t i = 0; i < dsos->all.count; i++) {
         const struct dso *dso = dsos->all.items[i];
@@ -104,7 +98,7 @@ void dsos_finish(struct dsos *dsos, struct notes *notes)
     warn_of_problems(dsos, notes);
     for (size_t i = 0; i < dsos->all.count; i++)
         dso_free(dsos->all.items[i]);
-    kallsyms_close(dsos->kallsyms);
+    kallsyms_close(dsos->kallsyms, notes);
     free(dsos->all.items);
     free(dsos->build_ids.items);
     interner_release(&dsos->index);

@@ -25,12 +25,15 @@ struct list {
     uint64_t code_end; /* 0 if the list has no _etext */
 };
 
+/* A list that perf has saved is quicker to read, but modules may have come and gone since. So it
+ * serves the kernel itself, and the running kernel's is opened once a module is hit. */
 struct kallsyms {
     const struct kernel_identity *kernel;
     struct list *list; /* NULL if none fits */
-    bool was_given;    /* by the user */
-    bool live_may_fit; /* and has not been tried */
-    struct buffer problem;
+    struct list *for_modules;
+    bool was_given;           /* by the user */
+    bool live_may_fit;        /* and has not been tried */
+    const char *path, *fault; /* of the last list that did not fit */
 };
 
 static void list_free(struct list *list)
@@ -153,28 +156,21 @@ static void read_rest(struct list *list)
     list->rest_is_read = true;
 }
 
-/* Uses the list at `path` if it fits, and otherwise says why not. */
-static bool try_list(struct kallsyms *kallsyms, const char *path)
+/* NULL if the list at `path` does not fit, and then *fault says why. */
+static struct list *open_list(const struct kernel_identity *kernel, const char *path,
+                              const char **fault)
 {
     struct list *list = NEW(struct list, 1);
     list->fd = open(path, O_RDONLY | O_CLOEXEC);
     bool opened = list->fd >= 0;
-    uint64_t anchor_address = read_code(list, kallsyms->kernel);
-
-    kallsyms->problem.size = 0;
-    if (opened &&
-        (!kallsyms->kernel->anchor || anchor_address == kallsyms->kernel->anchor_address)) {
-        list_free(kallsyms->list);
-        kallsyms->list = list;
-        return true;
-    }
-    if (!kallsyms->list)
-        buffer_printf(&kallsyms->problem, "%s %s", path,
-                      !opened          ? "cannot be read"
-                      : anchor_address ? "is from another boot or kernel than the recording"
-                                       : "shows no addresses (see kernel.kptr_restrict)");
+    uint64_t anchor_address = read_code(list, kernel);
+    if (opened && anchor_address == kernel->anchor_address)
+        return list;
+    *fault = !opened          ? "cannot be read"
+             : anchor_address ? "is from another boot or kernel than the recording"
+                              : "does not show the kernel's address (see kernel.kptr_restrict)";
     list_free(list);
-    return false;
+    return NULL;
 }
 
 /* The notes are { Elf64_Nhdr, name, contents }, each part padded to 4 bytes. */
@@ -203,72 +199,68 @@ static bool is_running_build(const char *notes_path, const struct build_id *reco
 }
 
 /* `perf record` saves the list the first time that it meets a kernel. */
-static bool try_perf_cache(struct kallsyms *kallsyms, const struct provenance *provenance)
+static struct list *open_saved_list(const struct provenance *provenance,
+                                    const struct kernel_identity *kernel)
 {
-    if (!kallsyms->kernel->build_id.size)
-        return false;
+    if (!kernel->build_id.size)
+        return NULL;
     struct buffer path = {0};
     append_perf_cache(provenance, &path);
     buffer_append(&path, span_of("/[kernel.kallsyms]/"));
-    build_id_append_hex(&kallsyms->kernel->build_id, 0, &path);
+    build_id_append_hex(&kernel->build_id, 0, &path);
     buffer_append(&path, span_of("/kallsyms"));
-    bool fits = try_list(kallsyms, buffer_text(&path));
+    const char *fault;
+    struct list *list = open_list(kernel, buffer_text(&path), &fault);
     buffer_release(&path);
-    return fits;
+    return list;
 }
 
-static void try_live(struct kallsyms *kallsyms)
+static struct list *open_live_list(struct kallsyms *kallsyms)
 {
     kallsyms->live_may_fit = false;
-    try_list(kallsyms, LIVE_LIST);
+    return open_list(kallsyms->kernel, LIVE_LIST, &kallsyms->fault);
 }
 
 struct kallsyms *kallsyms_open(const struct provenance *provenance,
                                const struct kernel_identity *kernel)
 {
     struct kallsyms *kallsyms = NEW(struct kallsyms, 1);
-    kallsyms->kernel = kernel;
-    if (provenance->kallsyms) {
-        kallsyms->was_given = true;
-        try_list(kallsyms, provenance->kallsyms);
-        return kallsyms;
+    *kallsyms = (struct kallsyms){kernel, .was_given = provenance->kallsyms != NULL,
+                                  .path = provenance->kallsyms ? provenance->kallsyms : LIVE_LIST};
+    if (kallsyms->was_given) {
+        kallsyms->list = open_list(kernel, kallsyms->path, &kallsyms->fault);
+    } else if (!kernel->anchor) {
+        kallsyms->fault = "cannot be checked, for the recording lacks the kernel's address";
+    } else {
+        kallsyms->fault = "is from another kernel than the recording";
+        kallsyms->live_may_fit = is_running_release(provenance) &&
+                                 is_running_build("/sys/kernel/notes", &kernel->build_id);
+        kallsyms->list = open_saved_list(provenance, kernel);
+        if (!kallsyms->list && kallsyms->live_may_fit)
+            kallsyms->list = open_live_list(kallsyms);
     }
-    if (!kernel->anchor) {
-        buffer_printf(&kallsyms->problem, "the recording does not say where the kernel was loaded");
-        return kallsyms;
-    }
-    kallsyms->live_may_fit =
-        is_running_release(provenance) && is_running_build("/sys/kernel/notes", &kernel->build_id);
-    if (try_perf_cache(kallsyms, provenance))
-        return kallsyms;
-    kallsyms->problem.size = 0;
-    if (kallsyms->live_may_fit)
-        try_live(kallsyms);
-    else
-        buffer_printf(&kallsyms->problem, LIVE_LIST " is from another kernel than the recording");
     return kallsyms;
 }
 
-void kallsyms_close(struct kallsyms *kallsyms)
+void kallsyms_close(struct kallsyms *kallsyms, struct notes *notes)
 {
     if (!kallsyms)
         return;
+    if (!kallsyms->list)
+        notes_add(notes,
+                  "warning: %s %s, so kernel frames have no names; --kallsyms FILE takes a copy of "
+                  "the recorded boot's list",
+                  kallsyms->path, kallsyms->fault);
     list_free(kallsyms->list);
-    buffer_release(&kallsyms->problem);
+    list_free(kallsyms->for_modules);
     free(kallsyms);
-}
-
-const char *kallsyms_problem(const struct kallsyms *kallsyms)
-{
-    return kallsyms->list ? NULL : kallsyms->problem.data;
 }
 
 const char *kallsyms_find(struct kallsyms *kallsyms, const char *module, uint64_t address)
 {
-    /* A saved list is quicker to read, but modules may have come and gone since. */
     if (module && kallsyms->live_may_fit)
-        try_live(kallsyms);
-    struct list *list = kallsyms->list;
+        kallsyms->for_modules = open_live_list(kallsyms);
+    struct list *list = module && kallsyms->for_modules ? kallsyms->for_modules : kallsyms->list;
     if (!list)
         return NULL;
 

@@ -4,6 +4,7 @@
 #ifndef READ_SYMBOLS_KALLSYMS_H
 #define READ_SYMBOLS_KALLSYMS_H
 
+#include "base/notes.h"
 #include "read/symbols/identity.h"
 
 /* The recorded kernel. */
@@ -18,10 +19,9 @@ struct kallsyms;
 /* Never NULL. The arguments must outlive it. */
 struct kallsyms *kallsyms_open(const struct provenance *provenance,
                                const struct kernel_identity *kernel);
-void kallsyms_close(struct kallsyms *kallsyms);
 
-/* Why no list could be used, as a whole clause; or NULL. */
-const char *kallsyms_problem(const struct kallsyms *kallsyms);
+/* Adds a warning if no list could be used. NULL is fine. */
+void kallsyms_close(struct kallsyms *kallsyms, struct notes *notes);
 
 /* The symbol at an address in the kernel itself (`module` is NULL) or in a module, such as
  * "[ext4]". NULL if there is none. */

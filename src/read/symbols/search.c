@@ -145,24 +145,24 @@ static bool has_changed(const struct provenance *provenance, const struct identi
     return after || !is_same_inode(identity, path, &status);
 }
 
-static void drop_if_changed(struct search *search, const struct identity *identity)
+static bool drop_if_changed(struct search *search, const struct identity *identity)
 {
-    if (search->found && has_changed(search->provenance, identity, search->found->path)) {
-        elf_file_close(search->found);
-        search->found = NULL;
-        search->saw_another = true;
-        search->build_id.size = 0; /* it is the newer file's, so no copy may be found by it */
-    }
+    if (!search->found || !has_changed(search->provenance, identity, search->found->path))
+        return false;
+    elf_file_close(search->found);
+    search->found = NULL;
+    search->saw_another = true;
+    return true;
 }
 
 static void try_on_disk(struct search *search, const struct identity *identity)
 {
     try_path(search, "%s%s", search->root, identity->path);
-    drop_if_changed(search, identity);
-    if (search->found)
+    bool build_id_is_too_late = drop_if_changed(search, identity) && identity->build_id.size;
+    if (search->found || build_id_is_too_late)
         return;
     /* A process in a container, if it still runs, shows its own files here. */
-    if (!search->provenance->symfs && (search->build_id.size || !identity->build_id.size)) {
+    if (!search->provenance->symfs) {
         try_path(search, "/proc/%d/root%s", identity->pid, identity->path);
         drop_if_changed(search, identity);
     }
