@@ -2,6 +2,7 @@
 
 /* The surer a test, the earlier its row. */
 static const struct input_kind kinds[] = {
+    {"perf.data", perf_data_recognize, perf_data_read},
     {"statprof", statprof_recognize, statprof_read},
     {"pprof", pprof_recognize, pprof_read},
     {"folded", folded_recognize, folded_read},

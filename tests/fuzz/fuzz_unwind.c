@@ -1,6 +1,7 @@
 /* The input is a binary, and also the registers and the stack that are unwound through it. Its
  * symbols, call-frame information and DWARF are all asked about addresses in its code.
  * Seeds: testdata/perf-data/root/ */
+#include "harness.h"
 #include "read/symbols/binary.h"
 #include "read/symbols/debug_file.h"
 #include "read/unwind/unwind.h"
@@ -9,8 +10,6 @@
 
 #define PLACES 48 /* in each section of code */
 #define REGISTER_BYTES (64 * sizeof(uint64_t))
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 struct subject {
     struct span bytes;

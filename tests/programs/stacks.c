@@ -59,7 +59,8 @@ APART static void interrupted(void)
 
 APART static void big_frame(void)
 {
-    char bytes[40000];
+    char bytes[40000] = {0}; /* the kernel saves nothing beyond a page that is untouched */
+    __asm__ volatile("" ::"r"(bytes) : "memory");
     under_big_frame();
     __asm__ volatile("" ::"r"(bytes) : "memory");
 }

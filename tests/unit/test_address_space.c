@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #include <cmocka.h>
+#undef fail /* base/error.h has its own */
 
 #include "read/perf_data/address_space.h"
 

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include <cmocka.h>
+#undef fail /* base/error.h has its own */
 #include <sys/mman.h>
 #include <zstd.h>
 
@@ -27,8 +28,7 @@ static const char kallsyms[] = "ffffffff81000000 T _text\n"
 
 static void assert_says(const char *text, const char *part)
 {
-    if (!strstr(text, part))
-        fail_msg("\"%s\" lacks \"%s\"", text, part);
+    assert_string_equal(strstr(text, part) ? part : text, part);
 }
 
 TEST(a_sample_meets_the_mappings_of_its_moment)

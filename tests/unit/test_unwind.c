@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #include <cmocka.h>
+#undef fail /* base/error.h has its own */
 #include <dwarf.h>
 
 #include "forge.h"

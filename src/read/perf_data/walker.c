@@ -111,21 +111,25 @@ static void walk_chain(struct walker *walker, const struct placed_sample *sample
     }
 }
 
-static void unwind(struct walker *walker, const struct placed_sample *sample,
+/* Returns whether the stack was cut. */
+static bool unwind(struct walker *walker, const struct placed_sample *sample,
                    struct unwinder *unwinder)
 {
     struct scope scope = user_scope(sample, unwinder_pc(unwinder));
-    location_id id;
+    const struct rule *rule;
     do {
-        id = locate(walker, &scope, unwinder_pc(unwinder), unwinder->at_return);
+        location_id id = locate(walker, &scope, unwinder_pc(unwinder), unwinder->at_return);
         ARRAY_PUSH(walker->path, id);
-    } while (unwinder_step(unwinder, rule_at(walker, unwinder->architecture, id)));
+        rule = rule_at(walker, unwinder->architecture, id);
+    } while (unwinder_step(unwinder, rule));
 
-    /* As in perf, a stack that was cut ends in [unknown], which stands for its missing callers. */
-    if (unwinder->ran_out) {
-        id = locations_intern(&walker->locations, walker->nowhere, 0, false);
-        ARRAY_PUSH(walker->path, id);
-    }
+    /* Where the saved bytes reach the top of the stack, a frame pointer beyond them is nonsense. */
+    if (!unwinder->ran_out || (rule->kind == RULE_NONE && !sample->raw.stack_is_full))
+        return false;
+    /* As in perf, [unknown] stands for the missing callers. */
+    location_id missing = locations_intern(&walker->locations, walker->nowhere, 0, false);
+    ARRAY_PUSH(walker->path, missing);
+    return sample->raw.stack.size > 0; /* in exec and exit there is no stack to save */
 }
 
 bool walker_walk(struct walker *walker, const struct placed_sample *sample)
@@ -140,14 +144,13 @@ bool walker_walk(struct walker *walker, const struct placed_sample *sample)
     size_t start = walker->path.count;
     if (raw->chain.size)
         walk_chain(walker, sample, !unwinds);
-    if (unwinds)
-        unwind(walker, sample, &unwinder);
+    bool is_cut = unwinds && unwind(walker, sample, &unwinder);
     if (walker->path.count == start && event_has(sample->layout, PERF_SAMPLE_IP)) {
         struct scope scope = scope_for(sample, sample->mode, raw->ip);
         location_id id = locate(walker, &scope, raw->ip, false);
         ARRAY_PUSH(walker->path, id);
     }
-    return unwinds && unwinder.ran_out && raw->stack_is_full && raw->stack.size;
+    return is_cut;
 }
 
 void walker_release(struct walker *walker)

@@ -1,0 +1,194 @@
+# Fresh recordings with frame pointers, against perf script and against what the programs do.
+
+load helpers
+load perf_data
+
+build() {
+    cc -O1 -fno-omit-frame-pointer -pthread "$@"
+}
+
+setup_file() {
+    require_perf
+    cd "$BATS_FILE_TMPDIR" || return
+    build "$PROGRAMS/family.c" -o family -ldl
+    build -shared -fPIC -DIN_PLUGIN=in_first "$PROGRAMS/plugin.c" -o first.so
+    build -shared -fPIC -DIN_PLUGIN=in_second "$PROGRAMS/plugin.c" -o second.so
+}
+
+setup() {
+    isolate
+    cp "$BATS_FILE_TMPDIR"/{family,first.so,second.so} .
+}
+
+FAMILY=(./family ./first.so ./second.so)
+
+expect_family() {
+    expect_stack '^family;.*;main;in_main$' '^helper;.*;in_thread$' ';main;in_child$' \
+        ';main;after_exec$' ';in_first$' ';in_second$'
+}
+
+rebuild() {
+    build -DIN_MAIN=impostor "$PROGRAMS/family.c" -o "${1:-family}" -ldl
+}
+
+expect_no_names() {
+    expect_stack ';\[family\]$'
+    expect_no_stack 'impostor|in_main'
+    expect_message "$PWD/family is not the file that was recorded"
+}
+
+@test "threads, fork, exec and libraries that take each other's place" {
+    record -g "${FAMILY[@]}"
+    expect_as_perf perf.data
+    expect_family
+}
+
+@test "compressed, piped and threaded recordings" {
+    record -g -z -o zstd.data "${FAMILY[@]}"
+    record -g -o - "${FAMILY[@]}" >pipe.data
+    record -g --threads -z -o threads "${FAMILY[@]}"
+    for input in zstd.data pipe.data threads; do
+        expect_as_perf $input
+        expect_family
+    done
+    stacks - < <(record -g -o - "${FAMILY[@]}")
+    expect_family
+
+    mv threads/data.0 threads/data.9999
+    pcg -i threads/data
+    expect_refusal data.0
+}
+
+@test "a directory's kernel and running processes are known before its samples" {
+    record -g --threads -o threads dd if=/dev/zero of=/dev/null bs=1M count=3000 status=none
+    expect_as_perf threads
+}
+
+@test "samples without callchains, with more fields, and of a group" {
+    record --data --weight --sample-cpu --buildid-mmap "${FAMILY[@]}"
+    expect_as_perf perf.data
+    expect_stack '^family;in_main$'
+    perf record -q -N --no-bpf-event -g -c 1000000 -e '{cpu-clock,task-clock}:S' ./family again
+    expect_as_perf perf.data --event task-clock
+    expect_stack 'after_exec$'
+}
+
+@test "a tracepoint" {
+    perf record -q -N --no-bpf-event -g -e sched:sched_process_exec "${FAMILY[@]}" ||
+        skip "tracepoints may not be recorded here"
+    perf script -F comm,event >events
+    stacks perf.data --event sched:sched_process_exec --only nothing
+    expect_output "family;[other] $(wc -l <events)"
+}
+
+@test "samples come in perf script's order, with its times and periods" {
+    record -g "${FAMILY[@]}"
+    perf script --ns --no-inline >script.txt
+    pcg -i script.txt --report samples --only in_
+    local expected=$output
+    pcg -i perf.data --report samples --only in_ --no-inline
+    expect_output "$expected"
+}
+
+@test "C++ names" {
+    command -v c++ >/dev/null || skip "there is no C++ compiler"
+    c++ -O1 -fno-omit-frame-pointer "$PROGRAMS/shapes.cpp" -o shapes
+    record -g ./shapes
+    expect_as_perf perf.data
+    expect_stack ';main;\(anonymous namespace\)::weave;.*lambda.*;loom::Shuttle<long>::operator\(\)$'
+}
+
+@test "a JIT map" {
+    build "$PROGRAMS/jit.c" -o jit
+    record -g ./jit >map
+    expect_as_perf perf.data
+    rm "$(<map)"
+    expect_stack ';main;JS:\*weave loom.js:3;in_runtime$'
+    stacks perf.data
+    expect_stack ';main;\[perf-[0-9]+\.map\];in_runtime$'
+}
+
+@test "a stripped binary takes names from its own debug file, and from no other" {
+    objcopy --only-keep-debug family family.debug
+    objcopy --strip-all --add-gnu-debuglink=family.debug family
+    record -g "${FAMILY[@]}"
+    expect_as_perf perf.data
+    expect_family
+
+    local id
+    id=$(readelf -n family | awk '/Build ID/ { print $3 }')
+    mkdir -p "root$PWD" "root/usr/lib/debug/.build-id/${id:0:2}"
+    cp family "root$PWD"
+    mv family.debug "root/usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug"
+    stacks perf.data --symfs root
+    expect_stack ';main;in_main$'
+
+    rebuild family.debug
+    stacks perf.data
+    expect_stack ';\[family\]$'
+    expect_no_stack impostor
+}
+
+@test "without build ids, a debuglink's checksum must match" {
+    build -Wl,--build-id=none "$PROGRAMS/family.c" -o family -ldl
+    objcopy --only-keep-debug family family.debug
+    objcopy --strip-all --add-gnu-debuglink=family.debug family
+    record -g ./family again
+    stacks perf.data
+    expect_stack ';after_exec$'
+    echo >>family.debug
+    stacks perf.data
+    expect_no_stack after_exec
+}
+
+@test "a rebuilt binary lends no names, with or without build ids" {
+    record -g -o ids.data ./family
+    record -g -z -o bare.data ./family
+    rebuild
+    for input in ids.data bare.data; do
+        stacks $input
+        expect_no_names
+    done
+}
+
+@test "a binary that is written over in place lends no names" {
+    record -g -z ./family
+    rebuild other
+    cat other >family
+    stacks perf.data
+    expect_no_names
+}
+
+@test "a binary that is replaced while perf runs lends no names to the one before" {
+    [[ $(stat -c%W .) != 0 ]] || skip "files have no time of birth here"
+    rebuild other
+    record -g sh -c './family && cp other new && mv new family && ./family'
+    stacks perf.data
+    expect_stack ';\[family\]$' ';main;impostor$'
+    expect_message 'family is not the file that was recorded'
+}
+
+@test "perf's build-id cache stands in for a rebuilt binary" {
+    mkdir "$HOME"
+    perf record -q --no-bpf-event -e cpu-clock:u -g ./family
+    rebuild new
+    mv new family
+    stacks perf.data
+    expect_stack ';main;in_main$'
+}
+
+@test "kernel names come only from the recorded boot" {
+    record -g dd if=/dev/zero of=/dev/null bs=1M count=3000 status=none
+    stacks perf.data
+    [[ $output == *vfs_read* ]] || skip "the kernel may not be sampled here"
+    local expected=$output
+    cat /proc/kallsyms >kallsyms
+    stacks perf.data --kallsyms kallsyms
+    expect_output "$expected"
+
+    sed 's/^ffff/fffe/' kallsyms >rebooted
+    stacks perf.data --kallsyms rebooted
+    expect_no_stack vfs_read
+    expect_stack '\[kernel.kallsyms\]$'
+    expect_message 'rebooted is from another boot'
+}
