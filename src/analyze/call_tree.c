@@ -2,14 +2,13 @@
 
 #include "base/parallel.h"
 
-#define PATH_ENDED UINT32_MAX
-#define PREFETCH_PATHS 12
+#define PREFETCH_PATHS 24
 
 /* A stack on its way down the tree. */
 struct path {
     const frame_id *frame; /* the next to be matched with a node */
     uint64_t weight;
-    function_id function; /* of that frame, or PATH_ENDED */
+    function_id function; /* of that frame, or builder.ended */
     uint32_t frames_left : 31, is_baseline : 1;
 };
 
@@ -21,13 +20,15 @@ struct branch {
 
 struct tally {
     uint64_t weight[2]; /* by is_baseline */
-    size_t count, next; /* `next` is where its next path goes, plus 1; 0 if it is pruned */
+    size_t count;
+    struct path *next; /* where its next path goes; NULL if it is pruned */
 };
 
 struct builder {
     const struct view *view;
     const struct tree_options *options;
     struct call_tree *tree;
+    function_id ended;     /* stands for no function, and has a tally too */
     struct path *paths[2]; /* a level's paths move from one to the other */
 
     pthread_mutex_t lock;
@@ -112,47 +113,33 @@ static frame_id hottest_frame(const struct builder *builder, struct builder_lane
     return best;
 }
 
-static void tally_paths(struct builder_lane *lane, const struct path *paths, size_t count,
-                        uint64_t self[2])
+static void tally_paths(struct builder_lane *lane, const struct path *paths, size_t count)
 {
     lane->met.count = 0;
-    for (size_t i = 0; i < count;) {
-        /* Neighbours mostly go the same way, and a sum in a register is far quicker. */
-        function_id function = paths[i].function;
-        uint64_t weight = 0, baseline_weight = 0;
-        size_t start = i;
-        for (; i < count && paths[i].function == function; i++) {
-            weight += paths[i].weight;
-            baseline_weight += paths[i].is_baseline ? paths[i].weight : 0;
-        }
-        uint64_t *sums = self;
-        if (function != PATH_ENDED) {
-            struct tally *tally = &lane->tallies[function];
-            if (!tally->count)
-                ARRAY_PUSH(lane->met, function);
-            tally->count += i - start;
-            sums = tally->weight;
-        }
-        sums[0] += weight - baseline_weight;
-        sums[1] += baseline_weight;
+    for (const struct path *path = paths; path < paths + count; path++) {
+        struct tally *tally = &lane->tallies[path->function];
+        if (!tally->count++)
+            ARRAY_PUSH(lane->met, path->function);
+        tally->weight[path->is_baseline] += path->weight;
     }
 }
 
 /* Sorts the paths by child, one frame further on, and leaves out those of pruned children. */
 static void advance_paths(const struct builder *builder, struct tally *tallies,
-                          const struct path *from, size_t count, struct path *to)
+                          const struct path *paths, size_t count)
 {
-    const function_id *function_of = builder->view->function_of.items;
+    const function_id *function_of = builder->view->function_of.items, ended = builder->ended;
     ptrdiff_t step = step_of(builder);
     for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(from[MIN(i + PREFETCH_PATHS, count - 1)].frame + step);
-        struct path path = from[i];
-        if (path.function == PATH_ENDED || !tallies[path.function].next)
+        __builtin_prefetch(paths[MIN(i + PREFETCH_PATHS, count - 1)].frame + step);
+        const struct path *path = &paths[i];
+        if (!tallies[path->function].next)
             continue;
-        size_t place = tallies[path.function].next++ - 1;
-        path.frame += step;
-        path.function = --path.frames_left ? function_of[*path.frame] : PATH_ENDED;
-        to[place] = path;
+        bool goes_on = path->frames_left > 1;
+        function_id next = function_of[path->frame[goes_on ? step : 0]];
+        *tallies[path->function].next++ =
+            (struct path){path->frame + step, path->weight, goes_on ? next : ended,
+                          path->frames_left - 1, path->is_baseline};
     }
 }
 
@@ -162,8 +149,8 @@ static void expand(struct builder *builder, struct builder_lane *lane, struct br
     const struct tree_options *options = builder->options;
     struct node *node = branch.node;
     const struct path *paths = builder->paths[node->depth % 2] + branch.first;
-    uint64_t self[2] = {0};
-    tally_paths(lane, paths, branch.count, self);
+    tally_paths(lane, paths, branch.count);
+    const uint64_t *self = lane->tallies[builder->ended].weight;
     node->self = self[0];
     node->baseline_self = self[1];
     if (options->with_lines && node->depth)
@@ -173,16 +160,15 @@ static void expand(struct builder *builder, struct builder_lane *lane, struct br
     size_t next = branch.first;
     for (size_t i = 0; may_grow && i < lane->met.count; i++) {
         struct tally *tally = &lane->tallies[lane->met.items[i]];
-        if (!passes(builder, tally->weight))
+        if (lane->met.items[i] == builder->ended || !passes(builder, tally->weight))
             continue;
         struct node *child = add_node(builder, node, lane->met.items[i], tally->weight);
         ARRAY_PUSH(lane->children, (struct branch){child, next, tally->count});
-        tally->next = next + 1;
+        tally->next = builder->paths[child->depth % 2] + next;
         next += tally->count;
     }
     if (next > branch.first) {
-        advance_paths(builder, lane->tallies, paths, branch.count,
-                      builder->paths[(node->depth + 1) % 2]);
+        advance_paths(builder, lane->tallies, paths, branch.count);
         if (options->with_bodies && (self[0] || self[1]) && passes(builder, self))
             add_node(builder, node, BODY_FUNCTION, self);
     }
@@ -216,7 +202,7 @@ static void expand_branches(void *context, size_t lane_index)
     struct builder *builder = context;
     const struct view *view = builder->view;
     struct builder_lane lane = {
-        .tallies = NEW(struct tally, view->functions.count),
+        .tallies = NEW(struct tally, view->functions.count + 1),
         .frame_weights = NEW(uint64_t, builder->options->with_lines ? view->function_of.count : 0),
     };
     struct branch branch;
@@ -278,6 +264,7 @@ struct call_tree *call_tree_build(const struct view *view, const struct tree_opt
         view,
         options,
         tree,
+        (function_id)view->functions.count,
         {memory_alloc(count, sizeof(struct path)), memory_alloc(count, sizeof(struct path))},
         PTHREAD_MUTEX_INITIALIZER,
         PTHREAD_COND_INITIALIZER,

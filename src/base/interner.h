@@ -43,6 +43,29 @@ static inline struct interned *interner_find_hashed(const struct interner *table
     return NULL;
 }
 
+/* These two start the loads that finding a key will need: call the second some time after the
+ * first. It returns the entry that the key probably has, or NULL. */
+static inline void interner_prefetch_slot(const struct interner *table, uint32_t hash)
+{
+    if (table->slots)
+        __builtin_prefetch(&table->slots[hash & table->mask]);
+}
+
+static inline const struct interned *interner_prefetch_key(const struct interner *table,
+                                                           uint32_t hash, size_t size)
+{
+    for (size_t i = hash & table->mask; table->slots && table->slots[i].key;
+         i = (i + 1) & table->mask) {
+        if (table->slots[i].hash == hash) {
+            __builtin_prefetch(table->slots[i].key - 1);
+            __builtin_prefetch(table->slots[i].key + size / 2);
+            __builtin_prefetch(table->slots[i].key + size);
+            return &table->slots[i];
+        }
+    }
+    return NULL;
+}
+
 /* The key must be absent. */
 struct interned *interner_add_hashed(struct interner *table, const void *key, size_t size,
                                      uint32_t hash, uint32_t value);

@@ -4,6 +4,7 @@
 #include "profile/weighing.h"
 
 #define RECENT_ORIGINS 64
+#define BATCH_STACKS 32
 
 /* What the filters on names and the stack's owner depend on. */
 struct origin_key {
@@ -25,6 +26,14 @@ struct input_counts {
     struct period_range periods;
 };
 
+/* Finding a stack misses the cache three times in a row. Stacks wait in batches, so that the misses
+ * of a whole batch overlap. */
+struct waiting_stack {
+    size_t first; /* in waiting_frames */
+    uint32_t depth, hash;
+    struct moment moment;
+};
+
 struct collector {
     struct profile *profile;
     const struct sample_filter *filter;
@@ -42,6 +51,9 @@ struct collector {
 
     struct interner stack_index; /* frames then owner, to an index in stacks */
     ARRAY(struct stack) stacks;
+    struct waiting_stack waiting[BATCH_STACKS];
+    size_t waiting_count;
+    ARRAY(frame_id) waiting_frames;
     uint64_t total_samples, total_period;
 };
 
@@ -159,21 +171,60 @@ static frame_id unknown_frame(struct profile *profile)
     return profile_frame(profile, &frame);
 }
 
-static size_t add_stack(struct collector *collector, const struct stack *stack)
+static size_t key_bytes(const struct waiting_stack *stack)
+{
+    return (stack->depth + 1) * sizeof(frame_id);
+}
+
+static void add_stack(struct collector *collector, struct waiting_stack *waiting)
+{
+    struct interner *index = &collector->stack_index;
+    const frame_id *key = collector->waiting_frames.items + waiting->first;
+    const struct interned *entry =
+        interner_find_hashed(index, key, key_bytes(waiting), waiting->hash);
+    if (!entry) {
+        entry = interner_add_hashed(index, key, key_bytes(waiting), waiting->hash,
+                                    (uint32_t)index->count);
+        ARRAY_PUSH(collector->stacks, (struct stack){(frame_id *)(void *)entry->key, waiting->depth,
+                                                     key[waiting->depth]});
+    }
+    collector->stacks.items[entry->value].samples += waiting->moment.samples;
+    collector->stacks.items[entry->value].period += waiting->moment.period;
+    waiting->moment.stack = entry->value;
+    if (collector->needs & NEED_MOMENTS)
+        ARRAY_PUSH(collector->profile->moments, waiting->moment);
+}
+
+static void add_waiting_stacks(struct collector *collector)
+{
+    struct waiting_stack *first = collector->waiting, *end = first + collector->waiting_count;
+    for (struct waiting_stack *stack = first; stack < end; stack++) {
+        stack->hash = hash_bytes(collector->waiting_frames.items + stack->first, key_bytes(stack));
+        interner_prefetch_slot(&collector->stack_index, stack->hash);
+    }
+    for (struct waiting_stack *stack = first; stack < end; stack++) {
+        const struct interned *likely =
+            interner_prefetch_key(&collector->stack_index, stack->hash, key_bytes(stack));
+        if (likely)
+            __builtin_prefetch(&collector->stacks.items[likely->value]);
+    }
+    for (struct waiting_stack *stack = first; stack < end; stack++)
+        add_stack(collector, stack);
+    collector->waiting_count = collector->waiting_frames.count = 0;
+}
+
+static void queue_stack(struct collector *collector, const struct stack *stack, uint64_t time_ns)
 {
     /* The owner ends the key, and its place is the spare one that struct stack promises. */
-    stack->frames[stack->depth] = stack->owner;
-    bool added;
-    const struct interned *entry = interner_put(&collector->stack_index, stack->frames,
-                                                (stack->depth + 1) * sizeof(frame_id), &added);
-    if (added) {
-        ARRAY_PUSH(collector->stacks, *stack);
-        collector->stacks.items[entry->value].frames = (frame_id *)(void *)entry->key;
-    } else {
-        collector->stacks.items[entry->value].samples += stack->samples;
-        collector->stacks.items[entry->value].period += stack->period;
-    }
-    return entry->value;
+    size_t first = collector->waiting_frames.count;
+    ARRAY_RESERVE(collector->waiting_frames, first + stack->depth + 1);
+    memcpy(collector->waiting_frames.items + first, stack->frames, stack->depth * sizeof(frame_id));
+    collector->waiting_frames.items[first + stack->depth] = stack->owner;
+    collector->waiting_frames.count += stack->depth + 1;
+    collector->waiting[collector->waiting_count++] = (struct waiting_stack){
+        first, stack->depth, .moment = {time_ns, stack->samples, stack->period}};
+    if (collector->waiting_count == BATCH_STACKS)
+        add_waiting_stacks(collector);
 }
 
 bool collector_add(struct collector *collector, const struct sample *sample, frame_id *frames,
@@ -196,15 +247,14 @@ bool collector_add(struct collector *collector, const struct sample *sample, fra
                           period};
     if (collector->listener)
         return collector->listener->on_sample(collector->listener->context, sample, &stack, err);
-    struct moment moment = {sample->time_ns, sample->count, period, add_stack(collector, &stack)};
-    if (collector->needs & NEED_MOMENTS)
-        ARRAY_PUSH(collector->profile->moments, moment);
+    queue_stack(collector, &stack, sample->time_ns);
     return true;
 }
 
 void collector_finish(struct collector *collector)
 {
     struct profile *profile = collector->profile;
+    add_waiting_stacks(collector);
     ARRAY_RESERVE(profile->stacks, profile->stacks.count + collector->stacks.count);
     for (size_t i = 0; i < collector->stacks.count; i++)
         profile->stacks.items[profile->stacks.count++] = collector->stacks.items[i];
@@ -216,6 +266,7 @@ void collector_finish(struct collector *collector)
     interner_release(&collector->stack_index);
     interner_release(&collector->origin_index);
     free(collector->stacks.items);
+    free(collector->waiting_frames.items);
     free(collector->origins.items);
     free(collector);
 }

@@ -3,6 +3,7 @@
 #include "read/perf_script/frame_line.h"
 
 #define MOST_TASKS 65536 /* with a time of day, no two are alike */
+#define MOST_HEADERS 65536
 
 struct frame_cache *frame_cache_new(struct profile *profile)
 {
@@ -20,46 +21,57 @@ void frame_cache_free(struct frame_cache *cache)
     interner_release(&cache->symbols);
     interner_release(&cache->variants);
     interner_release(&cache->srcline_index);
-    interner_release(&cache->task_index);
+    interner_release(&cache->task_index[false]);
+    interner_release(&cache->task_index[true]);
     interner_release(&cache->event_index);
+    interner_release(&cache->comm_index);
     buffer_release(&cache->key);
     free(cache->lines.starts.items);
     free(cache->stack.items);
     free(cache->srclines.items);
     free(cache->tasks.items);
+    free(cache->headers.items);
     free(cache->events.items);
+    free(cache->comms.items);
     free(cache);
 }
 
-/* Looks up two texts and a flag together. */
-static struct interned *put_joined(struct frame_cache *cache, struct interner *table, struct span a,
-                                   struct span b, bool flag, bool *added)
+void frame_cache_begin_block(struct frame_cache *cache, struct span text, const struct input *input)
 {
-    char *key = buffer_reserve(&cache->key, a.size + b.size + 2), *end = key;
-    end = a.size ? mempcpy(end, a.data, a.size) : end;
-    *end++ = '\n';
-    end = b.size ? mempcpy(end, b.data, b.size) : end;
-    *end++ = (char)flag;
-    return interner_put(table, key, (size_t)(end - key), added);
+    if (cache->input != input)
+        cache->first_own_header = cache->headers.count;
+    cache->input = input;
+    line_index_build(&cache->lines, text);
+    line_cache_begin_block(cache->line_cache, &cache->lines);
+    ARRAY_RESERVE(cache->stack, cache->lines.count + 2);
 }
 
-uint32_t frame_cache_frame(struct frame_cache *cache, struct span line)
+/* A new address is most often in a known function. */
+static frame_id frame_of_symbol(struct frame_cache *cache, const struct frame_text *text)
+{
+    char *key = buffer_reserve(&cache->key, text->symbol.size + text->dso.size + 2);
+    char *end = mempcpy(key, text->symbol.data, text->symbol.size);
+    *end++ = '\n';
+    end = text->dso.size ? mempcpy(end, text->dso.data, text->dso.size) : end;
+    *end++ = (char)text->high_address;
+    bool added;
+    struct interned *known = interner_put(&cache->symbols, key, (size_t)(end - key), &added);
+    if (added)
+        known->value = name_frame(cache->profile, text);
+    return known->value;
+}
+
+uint32_t frame_cache_frame(struct frame_cache *cache, struct span line, uint32_t part)
 {
     uint32_t meaning;
-    if (line_cache_find(cache->line_cache, line, &meaning) && !(meaning & MEANS_SRCLINE))
+    if (line_cache_find(cache->line_cache, line, &meaning) &&
+        !(meaning & (MEANS_SRCLINE | MEANS_HEADER)))
         return meaning;
-
-    /* A new address is most often in a known function. */
     struct frame_text text;
     frame_line_read(span_trim_end(line), &text);
-    meaning = text.inlined ? MEANS_INLINED : 0;
+    meaning = part | (text.inlined ? MEANS_INLINED : 0);
     text.inlined = false;
-    bool added;
-    struct interned *known =
-        put_joined(cache, &cache->symbols, text.symbol, text.dso, text.high_address, &added);
-    if (added)
-        known->value = name_frame(cache->profile, &text);
-    meaning |= known->value;
+    meaning |= frame_of_symbol(cache, &text);
     line_cache_add(cache->line_cache, line, meaning);
     return meaning;
 }
@@ -128,42 +140,59 @@ static const char *event_of(struct frame_cache *cache, struct span text)
     return cache->recent_event;
 }
 
-static struct sample sample_of_task(struct frame_cache *cache, const struct header *header)
+static const char *comm_of(struct frame_cache *cache, struct span text)
 {
-    if (cache->tasks.count == MOST_TASKS) {
-        interner_release(&cache->task_index);
-        cache->tasks.count = 0;
-    }
-    /* An untimed header's task is read already, and only its comm needs looking up. */
-    struct span text = header->is_timed ? header->task_text : header->task.comm;
     bool added;
-    uint32_t id = put_joined(cache, &cache->task_index, text, span_of(header->is_timed ? "t" : ""),
-                             header->is_one_line, &added)
-                      ->value;
-    if (added) {
-        struct task task = header->is_timed ? task_read(text, header->is_one_line) : header->task;
-        struct sample sample = SAMPLE_INIT;
-        sample.comm = task.has_comm ? profile_string(cache->profile, task.comm) : NULL;
-        sample.pid = task.pid;
-        sample.tid = task.tid;
-        sample.cpu = task.cpu;
-        ARRAY_PUSH(cache->tasks, sample);
-    }
-    struct sample sample = cache->tasks.items[id];
-    if (!header->is_timed) {
-        sample.pid = header->task.pid;
-        sample.tid = header->task.tid;
-        sample.cpu = header->task.cpu;
-    }
+    uint32_t id = interner_put(&cache->comm_index, text.data, text.size, &added)->value;
+    if (added)
+        ARRAY_PUSH(cache->comms, profile_string(cache->profile, text));
+    return cache->comms.items[id];
+}
+
+static struct sample sample_of_task(struct frame_cache *cache, struct task task)
+{
+    struct sample sample = SAMPLE_INIT;
+    sample.comm = task.comm.size ? comm_of(cache, task.comm) : NULL;
+    sample.pid = task.pid;
+    sample.tid = task.tid;
+    sample.cpu = task.cpu;
     return sample;
 }
 
-struct sample frame_cache_sample(struct frame_cache *cache, const struct header *header)
+static const struct sample *known_task(struct frame_cache *cache, const struct header *header)
 {
-    struct sample sample = sample_of_task(cache, header);
-    sample.event = event_of(cache, header->event);
-    sample.time_ns = header->time_ns;
-    sample.has_period = header->has_period;
-    sample.period = header->period;
-    return sample;
+    if (cache->tasks.count == MOST_TASKS) {
+        interner_release(&cache->task_index[false]);
+        interner_release(&cache->task_index[true]);
+        cache->tasks.count = 0;
+    }
+    bool added;
+    struct interned *known = interner_put(&cache->task_index[header->is_one_line],
+                                          header->task_text.data, header->task_text.size, &added);
+    if (added) {
+        known->value = (uint32_t)cache->tasks.count;
+        ARRAY_PUSH(cache->tasks,
+                   sample_of_task(cache, task_read(header->task_text, header->is_one_line)));
+    }
+    return &cache->tasks.items[known->value];
+}
+
+void frame_cache_sample(struct frame_cache *cache, const struct header *header,
+                        struct sample *sample)
+{
+
+    *sample = header->is_timed ? *known_task(cache, header) : sample_of_task(cache, header->task);
+    sample->event = event_of(cache, header->event);
+    sample->time_ns = header->time_ns;
+    sample->has_period = header->has_period;
+    sample->period = header->period;
+}
+
+void frame_cache_remember_header(struct frame_cache *cache, struct span line,
+                                 const struct sample *sample)
+{
+    if (cache->headers.count == MOST_HEADERS)
+        return;
+    line_cache_add(cache->line_cache, line, (uint32_t)cache->headers.count | MEANS_HEADER);
+    ARRAY_PUSH(cache->headers, *sample);
 }

@@ -7,9 +7,11 @@
 #include "read/perf_script/header.h"
 #include "read/perf_script/line_cache.h"
 
-/* What a line in a call chain means: a frame id, or the id of a source line, with these bits. */
+/* What a text means: the id of a frame, or with these bits of something else. */
 #define MEANS_SRCLINE LINE_CACHE_SPECIAL
-#define MEANS_INLINED (LINE_CACHE_SPECIAL << 1)
+#define MEANS_HEADER (LINE_CACHE_SPECIAL << 1)  /* one without a time, if a frame follows */
+#define MEANS_INLINED (LINE_CACHE_SPECIAL << 2) /* the frame or source line says so */
+#define MEANS_PART (LINE_CACHE_SPECIAL << 3)    /* the frame is not a line of its own */
 #define MEANING_ID(meaning) ((meaning) & (LINE_CACHE_SPECIAL - 1))
 
 struct frame_cache {
@@ -19,10 +21,13 @@ struct frame_cache {
     ARRAY(frame_id) stack;
 
     /* The rest is private. */
-    struct interner symbols, variants, srcline_index, task_index, event_index;
+    struct interner symbols, variants, srcline_index, event_index, comm_index;
+    struct interner task_index[2]; /* by is_one_line */
     ARRAY(struct frame) srclines;
-    ARRAY(struct sample) tasks;
-    ARRAY(const char *) events;
+    ARRAY(struct sample) tasks, headers;
+    string_list events, comms;
+    const struct input *input;
+    size_t first_own_header; /* those before it are of other inputs */
     struct buffer key;
     struct span recent_event_text;
     const char *recent_event;
@@ -31,8 +36,13 @@ struct frame_cache {
 struct frame_cache *frame_cache_new(struct profile *profile);
 void frame_cache_free(struct frame_cache *cache);
 
-/* The meaning of a frame's text or a source line; both lie within the current block. */
-uint32_t frame_cache_frame(struct frame_cache *cache, struct span line);
+/* Indexes a block's lines. What a header means depends on the input, which `input` tells apart. */
+void frame_cache_begin_block(struct frame_cache *cache, struct span text,
+                             const struct input *input);
+
+/* The meaning of a frame's text or a source line; both lie within the current block. `part` is
+ * MEANS_PART or 0. */
+uint32_t frame_cache_frame(struct frame_cache *cache, struct span line, uint32_t part);
 uint32_t frame_cache_srcline(struct frame_cache *cache, struct span line);
 
 /* Whether the source line names a file. */
@@ -43,6 +53,19 @@ frame_id frame_cache_at_srcline(struct frame_cache *cache, frame_id frame, uint3
 frame_id frame_cache_inlined_in(struct frame_cache *cache, frame_id frame, frame_id host);
 
 /* The sample that a header describes. */
-struct sample frame_cache_sample(struct frame_cache *cache, const struct header *header);
+void frame_cache_sample(struct frame_cache *cache, const struct header *header,
+                        struct sample *sample);
+
+/* Headers without a time repeat, so the line cache can hold them too. */
+void frame_cache_remember_header(struct frame_cache *cache, struct span line,
+                                 const struct sample *sample);
+
+/* NULL unless `meaning` is such a header, from this input. */
+static inline const struct sample *frame_cache_header(const struct frame_cache *cache,
+                                                      uint32_t meaning)
+{
+    bool is_own = (meaning & MEANS_HEADER) && MEANING_ID(meaning) >= cache->first_own_header;
+    return is_own ? &cache->headers.items[MEANING_ID(meaning)] : NULL;
+}
 
 #endif

@@ -2,8 +2,30 @@
 
 #define ADDRESS_DIGITS 16
 
+/* The size of the address in "\t%16lx ", or 0 if the line starts otherwise. Loops over its blanks
+ * and digits would end where no branch predictor can tell; this has no branch. */
+static size_t usual_address_size(const char *columns)
+{
+    typedef uint8_t bytes __attribute__((vector_size(ADDRESS_DIGITS)));
+    typedef uint64_t words __attribute__((vector_size(ADDRESS_DIGITS)));
+    bytes here, next;
+    memcpy(&here, columns, sizeof here);
+    memcpy(&next, columns + 1, sizeof next);
+    const bytes not_last = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0};
+    bytes digits = (bytes)(((bytes)(here - '0') < 10) | ((bytes)(here - 'a') < 6));
+    bytes ends = digits & (bytes)(next == ' ');
+    words wrong = (words)((~digits & (bytes)(here != ' ')) | (not_last ^ ((ends & 1) ^ 1)));
+    words ones = (words)(digits & 1);
+    return wrong[0] | wrong[1] ? 0 : (ones[0] + ones[1]) * 0x0101010101010101u >> 56;
+}
+
 struct span frame_line_address(struct span line)
 {
+    size_t usual = line.size > ADDRESS_DIGITS + 1 && line.data[0] == '\t'
+                       ? usual_address_size(line.data + 1)
+                       : 0;
+    if (usual)
+        return (struct span){line.data + 1 + ADDRESS_DIGITS - usual, usual};
     struct span rest = span_trim_start(line);
     size_t size = 0;
     while (size < rest.size && is_hex(rest.data[size]))

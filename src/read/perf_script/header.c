@@ -228,7 +228,7 @@ struct task task_read(struct span text, bool is_one_line)
             size = next_comm_size(text, size);
     }
     task.comm = span_trim((struct span){text.data, size});
-    task.has_comm = task.comm.size > 0;
+
     return task;
 }
 
@@ -238,7 +238,7 @@ static bool read_untimed_fields(struct span line, size_t comm_size, struct heade
     *header = (struct header){.task = no_task, .time_ns = NO_TIME};
     struct task *task = &header->task;
     task->comm = span_trim((struct span){line.data, comm_size});
-    task->has_comm = task->comm.size > 0;
+
     header->is_comm_only = comm_size == line.size;
 
     struct span fields = span_after(line, comm_size);

@@ -15,7 +15,7 @@
 
 struct task {
     struct span comm;
-    bool has_comm;
+
     int32_t pid, tid, cpu;
 };
 

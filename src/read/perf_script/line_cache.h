@@ -9,7 +9,7 @@
 #include "read/perf_script/line_index.h"
 
 /* Values from here up end a run of line_cache_take_run. */
-#define LINE_CACHE_SPECIAL ((uint32_t)1 << 30)
+#define LINE_CACHE_SPECIAL ((uint32_t)1 << 28)
 
 struct line_cache;
 
@@ -21,8 +21,10 @@ void line_cache_free(struct line_cache *cache);
 void line_cache_begin_block(struct line_cache *cache, const struct line_index *lines);
 
 /* Writes the values of the known lines from number `first` on, and returns how many there were.
- * `values` has room for all of the block's lines. */
-size_t line_cache_take_run(const struct line_cache *cache, size_t first, uint32_t *values);
+ * `values` has room for all of the block's lines. If a line with a special value ended the run,
+ * that is left in *stopper; otherwise 0. */
+size_t line_cache_take_run(const struct line_cache *cache, size_t first, uint32_t *values,
+                           uint32_t *stopper);
 
 /* For these two, `line` lies within the block. */
 bool line_cache_find(const struct line_cache *cache, struct span line, uint32_t *value);

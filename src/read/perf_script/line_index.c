@@ -1,7 +1,9 @@
 #include "read/perf_script/line_index.h"
 
-#define STRIDE_BYTES                                                                               \
-    ((size_t)16 << 10) /* room for a newline in each byte is made a stride at a time */
+#include "base/avx2.h"
+
+/* Room for a newline in every byte is made a stride at a time. */
+#define STRIDE_BYTES ((size_t)16 << 10)
 #define WORD_BYTES 64
 
 /* Each of these adds the offset after each newline in text[from, to), and returns the list's end.
@@ -15,27 +17,28 @@ static uint32_t *scan_portably(const char *text, size_t from, size_t to, uint32_
 }
 
 #ifdef __x86_64__
-#include <immintrin.h>
-
-__attribute__((target("avx2,bmi,popcnt"))) static uint32_t *
-scan_with_avx2(const char *text, size_t from, size_t to, uint32_t *starts)
+WITH_AVX2 static inline uint64_t newline_bits(const char *bytes)
 {
-    const __m256i newline = _mm256_set1_epi8('\n');
-    for (; to - from >= WORD_BYTES; from += WORD_BYTES) {
-        const __m256i *halves = (const __m256i *)(const void *)(text + from);
-        uint64_t low =
-            (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves), newline));
-        uint64_t high = (uint32_t)_mm256_movemask_epi8(
-            _mm256_cmpeq_epi8(_mm256_loadu_si256(halves + 1), newline));
-        uint64_t bits = low | high << 32;
+    return (uint32_t)_mm256_movemask_epi8(
+        _mm256_cmpeq_epi8(load_vector(bytes), _mm256_set1_epi8('\n')));
+}
 
-        /* Writing four whether or not they exist avoids a branch that cannot be predicted. */
+WITH_AVX2 static uint32_t *scan_with_avx2(const char *text, size_t from, size_t to,
+                                          uint32_t *starts)
+{
+    for (; to - from >= WORD_BYTES; from += WORD_BYTES) {
+        uint64_t bits = newline_bits(text + from) | newline_bits(text + from + VECTOR_BYTES) << 32;
+
+        /* Writing three whether or not they exist avoids a branch that cannot be predicted. */
         uint32_t *next = starts;
         starts += __builtin_popcountll(bits);
         do {
-#pragma GCC unroll 4
-            for (int i = 0; i < 4; i++, bits = _blsr_u64(bits))
-                *next++ = (uint32_t)(from + 1 + _tzcnt_u64(bits));
+#pragma GCC unroll 3
+            for (int i = 0; i < 3; i++, bits = _blsr_u64(bits)) {
+                uint32_t start = (uint32_t)(from + 1 + _tzcnt_u64(bits));
+                __asm__("" : "+r"(start)); /* or the compiler gathers them in a vector, slowly */
+                *next++ = start;
+            }
         } while (bits);
     }
     return scan_portably(text, from, to, starts);
@@ -45,7 +48,7 @@ scan_with_avx2(const char *text, size_t from, size_t to, uint32_t *starts)
 static uint32_t *scan(const char *text, size_t from, size_t to, uint32_t *starts)
 {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"))
+    if (has_avx2())
         return scan_with_avx2(text, from, to, starts);
 #endif
     return scan_portably(text, from, to, starts);

@@ -22,7 +22,7 @@ struct parser {
     size_t depth;
 };
 
-static struct span line_number(const struct parser *parser, size_t line)
+static inline struct span line_number(const struct parser *parser, size_t line)
 {
     if (line < parser->cache->lines.count)
         return line_at(&parser->cache->lines, line);
@@ -113,13 +113,16 @@ static void on_srcline(struct parser *parser, uint32_t meaning)
         mark_if_inlined(parser, parser->line - 1, parser->line + 1);
 }
 
-static void on_header(struct parser *parser, const struct header *header)
+static void on_header(struct parser *parser, struct span line, const struct header *header)
 {
     open_sample(parser);
-    parser->sample = frame_cache_sample(parser->cache, header);
+    frame_cache_sample(parser->cache, header, &parser->sample);
     struct span frame = header->tail.size ? header_frame(header) : header->tail;
     if (frame.size)
-        parser->frames[parser->depth++] = MEANING_ID(frame_cache_frame(parser->cache, frame));
+        parser->frames[parser->depth++] =
+            MEANING_ID(frame_cache_frame(parser->cache, frame, MEANS_PART));
+    else if (!header->is_timed && !is_blank(line.data[0]))
+        frame_cache_remember_header(parser->cache, line, &parser->sample);
 }
 
 /* loomd  4120   812.104502: PERF_RECORD_LOST lost 214 */
@@ -136,24 +139,17 @@ static bool parse_line(struct parser *parser, struct error *err)
 {
     struct span line = line_number(parser, parser->line);
     struct header header;
-    uint32_t meaning;
-    enum line_kind kind = LINE_SRCLINE;
-    bool is_known = line.size && parser->position == AFTER_FRAME &&
-                    line_cache_find(parser->cache->line_cache, line, &meaning) &&
-                    (meaning & MEANS_SRCLINE);
-    if (!is_known)
-        kind = line_classify(parser->layout, parser->position, line,
-                             line_number(parser, parser->line + 1), &header);
-
+    enum line_kind kind = line_classify(parser->layout, parser->position, line,
+                                        line_number(parser, parser->line + 1), &header);
     if ((kind == LINE_EMPTY || kind == LINE_RECORD || kind == LINE_HEADER) &&
         !close_sample(parser, err))
         return false;
     if (kind == LINE_HEADER)
-        on_header(parser, &header);
+        on_header(parser, line, &header);
     else if (kind == LINE_FRAME && parser->position != AT_START)
-        on_frame(parser, frame_cache_frame(parser->cache, line));
+        on_frame(parser, frame_cache_frame(parser->cache, line, 0));
     else if (kind == LINE_SRCLINE)
-        on_srcline(parser, is_known ? meaning : frame_cache_srcline(parser->cache, line));
+        on_srcline(parser, frame_cache_srcline(parser->cache, line));
     else if (kind == LINE_RECORD)
         on_record(parser, line);
     else if (kind == LINE_UNREAD || kind == LINE_FRAME)
@@ -163,18 +159,64 @@ static bool parse_line(struct parser *parser, struct error *err)
     return true;
 }
 
-/* The common case: frame lines that have been seen before. */
-static void take_known_frames(struct parser *parser)
+/* The common case, which needs no parsing: lines of a call chain that have been seen before. */
+static void take_known_chain(struct parser *parser)
 {
-    size_t depth = parser->has_chain ? parser->depth : 0;
-    size_t count =
-        line_cache_take_run(parser->cache->line_cache, parser->line, parser->frames + depth);
-    if (count) {
-        parser->depth = depth + count;
-        parser->line += count;
-        parser->has_chain = true;
-        parser->position = AFTER_FRAME;
+    for (;; parser->line++) {
+        uint32_t stopper;
+        size_t depth = parser->has_chain ? parser->depth : 0;
+        size_t count = line_cache_take_run(parser->cache->line_cache, parser->line,
+                                           parser->frames + depth, &stopper);
+        if (count) {
+            parser->depth = depth + count;
+            parser->line += count;
+            parser->has_chain = true;
+            parser->position = AFTER_FRAME;
+        }
+        if ((stopper & MEANS_SRCLINE) && parser->position == AFTER_FRAME) {
+            on_srcline(parser, stopper);
+            parser->position = IN_CHAIN;
+        } else if (stopper - MEANING_ID(stopper) == MEANS_INLINED) {
+            on_frame(parser, stopper);
+            parser->position = AFTER_FRAME;
+        } else {
+            return;
+        }
     }
+}
+
+/* A header that has been seen before, and is one again because a frame follows it. */
+static bool take_known_header(struct parser *parser)
+{
+    uint32_t meaning;
+    if (parser->layout->has_times || parser->line + 1 >= parser->cache->lines.count ||
+        !line_cache_find(parser->cache->line_cache, line_number(parser, parser->line), &meaning) ||
+        !frame_cache_header(parser->cache, meaning) ||
+        !line_is_frame(line_number(parser, parser->line + 1)))
+        return false;
+    open_sample(parser);
+    parser->sample = *frame_cache_header(parser->cache, meaning);
+    parser->position = IN_CHAIN;
+    parser->line++;
+    return true;
+}
+
+static bool parse_lines(struct parser *parser, struct error *err)
+{
+    while (parser->line < parser->line_count) {
+        if (!line_number(parser, parser->line).size) {
+            if (!close_sample(parser, err))
+                return false;
+            parser->position = AFTER_SAMPLE;
+            parser->line++;
+        } else if (!(parser->position == AFTER_SAMPLE && take_known_header(parser)) &&
+                   !parse_line(parser, err)) {
+            return false;
+        }
+        if (parser->position >= IN_CHAIN)
+            take_known_chain(parser);
+    }
+    return true;
 }
 
 /* A last line without a newline is whole if it is spaces or ends in a dso. */
@@ -191,14 +233,12 @@ static bool is_whole(struct span line)
            ((frame_line_read(text, &frame) & FIELD_DSO) || frame.inlined);
 }
 
-bool parse_block(const struct layout *layout, unsigned needs, struct lane *lane,
+bool parse_block(const struct layout *layout, const struct reading *reading, struct lane *lane,
                  struct block *block, struct error *err)
 {
     struct frame_cache *cache = lane->frame_cache;
     struct line_index *lines = &cache->lines;
-    line_index_build(lines, block->text);
-    line_cache_begin_block(cache->line_cache, lines);
-    ARRAY_RESERVE(cache->stack, lines->count + 2);
+    frame_cache_begin_block(cache, block->text, reading->input);
 
     struct span unended = span_after(block->text, lines->starts.items[lines->count]);
     bool is_cut = unended.size && !is_whole(unended);
@@ -207,18 +247,14 @@ bool parse_block(const struct layout *layout, unsigned needs, struct lane *lane,
         .collector = lane->collector,
         .cache = cache,
         .block = block,
-        .needs_lines = needs & NEED_LINES,
+        .needs_lines = reading->options->needs & NEED_LINES,
         .line_count = lines->count + (unended.size && !is_cut),
         .unended = unended.size ? unended : (struct span){0},
         .position = block->is_first ? AT_START : AFTER_SAMPLE,
         .frames = cache->stack.items,
     };
-    while (parser.line < parser.line_count) {
-        if (!parse_line(&parser, err))
-            return false;
-        if (parser.position >= IN_CHAIN)
-            take_known_frames(&parser);
-    }
+    if (!parse_lines(&parser, err))
+        return false;
 
     block->lines = lines->count;
     if (is_cut) {

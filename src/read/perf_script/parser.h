@@ -5,8 +5,8 @@
 #include "read/blocks.h"
 #include "read/perf_script/syntax.h"
 
-/* The block starts at a sample boundary. `needs` is a set of enum need. */
-bool parse_block(const struct layout *layout, unsigned needs, struct lane *lane,
+/* The block starts at a sample boundary. */
+bool parse_block(const struct layout *layout, const struct reading *reading, struct lane *lane,
                  struct block *block, struct error *err);
 
 #endif

@@ -31,7 +31,7 @@ static bool parse(void *context, struct lane *lane, struct block *block, struct 
     if (!lane->frame_cache)
         lane->frame_cache = frame_cache_new(script->reading->profile);
     block->fields = script->layout.frame_fields;
-    return parse_block(&script->layout, script->reading->options->needs, lane, block, err);
+    return parse_block(&script->layout, script->reading, lane, block, err);
 }
 
 bool perf_script_read(struct reading *reading, struct error *err)
