@@ -1,0 +1,65 @@
+#include "write/page/colors.h"
+
+#include <math.h>
+
+#include "base/hash.h"
+
+#define SHADES 4
+
+/* A function is of the first kind whose flag it has. */
+static const struct kind {
+    uint32_t flag;
+    const char *name;
+} kinds[] = {
+    {FRAME_GROUP, "group"}, {FRAME_KERNEL, "kernel"},   {FRAME_INLINED, "inlined"},
+    {FRAME_JIT, "JIT"},     {FRAME_UNKNOWN, "unknown"}, {0, "user"},
+};
+
+static const struct legend_entry changes[] = {
+    {"grew-3", "grew"}, {"same", "about the same"}, {"shrank-3", "shrank"}, {"removed", "removed"}};
+
+static size_t kind_of(const struct function *function)
+{
+    size_t kind = 0;
+    while (kinds[kind].flag && !(function->flags & kinds[kind].flag))
+        kind++;
+    return kind;
+}
+
+void append_function_color(struct buffer *out, const struct function *function)
+{
+    buffer_printf(out, "%s shade-%u", kinds[kind_of(function)].name,
+                  hash_bytes(function->name, strlen(function->name)) % SHADES);
+}
+
+void append_change_color(struct buffer *out, double percent_before, double percent_after)
+{
+    static const double steps[] = {CHANGE_STEPS};
+    double change = percent_after - percent_before;
+    size_t level = 0;
+    while (level < COUNT_OF(steps) &&
+           fabs(change) > steps[level] * sqrt(percent_before + percent_after))
+        level++;
+    if (level && percent_after > 0)
+        buffer_printf(out, "%s-%zu", change > 0 ? "grew" : "shrank", level);
+    else
+        buffer_append(out, span_of(level ? "removed" : "same"));
+}
+
+legend legend_of(const struct page *page)
+{
+    const struct view *view = page->view;
+    legend entries = {0};
+    if (view->baseline_inputs) {
+        for (size_t i = 0; i < COUNT_OF(changes); i++)
+            ARRAY_PUSH(entries, changes[i]);
+        return entries;
+    }
+    bool is_used[COUNT_OF(kinds)] = {0};
+    for (function_id function = 0; function < view->functions.count; function++)
+        is_used[kind_of(&view->functions.items[function])] |= page->tree.costs[function].is_reached;
+    for (size_t kind = COUNT_OF(kinds); kind-- > 0;)
+        if (is_used[kind])
+            ARRAY_PUSH(entries, (struct legend_entry){kinds[kind].name, kinds[kind].name});
+    return entries;
+}
