@@ -5,8 +5,8 @@ load perf_data
 
 # build COMPILER FLAG...
 build() {
-    "$@" -O2 -shared -fPIC "$PROGRAMS/plugin.c" -o libplugin.so
-    "$@" -O2 "$PROGRAMS/stacks.c" -L. -lplugin -Wl,-rpath,"$PWD" -o stacks
+    "$@" -O2 -shared -fPIC "$SOURCES/plugin.c" -o libplugin.so
+    "$@" -O2 "$SOURCES/stacks.c" -L. -lplugin -Wl,-rpath,"$PWD" -o stacks
 }
 
 record_dwarf() {
@@ -34,7 +34,7 @@ expect_known_stacks() {
 }
 
 line_of() {
-    grep -n "$1's line" "$PROGRAMS/stacks.c" | cut -d: -f1
+    grep -n "$1's line" "$SOURCES/stacks.c" | cut -d: -f1
 }
 
 # Each of these functions spends its time on the line that says so.
@@ -43,7 +43,7 @@ expect_lines() {
     pcg -i "$1" --report lines --format json outer
     for name in "${@:2}"; do
         expect_json "[.lines[] | select(.name == \"$name\")] | max_by(.total) | [.file, .line]" \
-            "[\"$PROGRAMS/stacks.c\",$(line_of "$name")]"
+            "[\"$SOURCES/stacks.c\",$(line_of "$name")]"
     done
 }
 
@@ -63,7 +63,7 @@ expect_lines() {
 }
 
 @test "the stacks are those of perf script, where perf can unwind them" {
-    c++ -O2 -g "$PROGRAMS/shapes.cpp" -o shapes || skip "there is no C++ compiler"
+    c++ -O2 -g "$SOURCES/shapes.cpp" -o shapes || skip "there is no C++ compiler"
     record --call-graph dwarf ./shapes
     expect_as_perf perf.data
     stacks perf.data
@@ -94,7 +94,7 @@ expect_lines() {
     record_dwarf 49152 "$BATS_FILE_TMPDIR/stacks"
     stacks perf.data
     expect_stack ';main;big_frame;under_big_frame$'
-    [[ $stderr != *'--call-graph dwarf,'* ]]
+    [[ ${stderr-} != *'--call-graph dwarf,'* ]]
 }
 
 @test "frame-pointer recordings get inlined frames and lines too" {
@@ -143,7 +143,7 @@ expect_lines() {
 }
 
 @test "JIT code is passed by its frame pointer" {
-    cc -O2 -fomit-frame-pointer "$PROGRAMS/jit.c" -o jit
+    cc -O2 -fomit-frame-pointer "$SOURCES/jit.c" -o jit
     record_dwarf 8192 ./jit >map
     stacks perf.data
     rm "$(<map)"

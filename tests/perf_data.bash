@@ -1,9 +1,9 @@
 # What the tests of recordings share. Load it after helpers.
 
 STORED=$TESTDATA/perf-data
-PROGRAMS=$ROOT/tests/programs
+SOURCES=$ROOT/tests/programs
 FOLDED=(--by comm --weight samples --format folded)
-export STORED PROGRAMS
+export STORED SOURCES
 
 # Keeps the user's own build-id cache and perf settings out of it.
 isolate() {
@@ -27,18 +27,20 @@ stacks() {
     expect_status 0
 }
 
+has_stack() {
+    awk '{ sub(/ [0-9]+$/, ""); print }' <<<"${output-}" | grep -E -- "$1" >/dev/null
+}
+
 # expect_stack PATTERN...: for each, some stack matches that extended regular expression.
 expect_stack() {
     local pattern
     for pattern; do
-        sed 's/ [0-9]*$//' <<<"${output-}" | grep -Eq -- "$pattern" ||
-            mismatch "expected a stack like: $pattern" || return
+        has_stack "$pattern" || mismatch "expected a stack like: $pattern" || return
     done
 }
 
 expect_no_stack() {
-    ! sed 's/ [0-9]*$//' <<<"${output-}" | grep -Eq -- "$1" ||
-        mismatch "expected no stack like: $1"
+    ! has_stack "$1" || mismatch "expected no stack like: $1"
 }
 
 # expect_as_perf RECORDING [OPTION]...: as many samples as in perf script's text, and 90% of them

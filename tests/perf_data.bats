@@ -10,9 +10,9 @@ build() {
 setup_file() {
     require_perf
     cd "$BATS_FILE_TMPDIR" || return
-    build "$PROGRAMS/family.c" -o family -ldl
-    build -shared -fPIC -DIN_PLUGIN=in_first "$PROGRAMS/plugin.c" -o first.so
-    build -shared -fPIC -DIN_PLUGIN=in_second "$PROGRAMS/plugin.c" -o second.so
+    build "$SOURCES/family.c" -o family -ldl
+    build -shared -fPIC -DIN_PLUGIN=in_first "$SOURCES/plugin.c" -o first.so
+    build -shared -fPIC -DIN_PLUGIN=in_second "$SOURCES/plugin.c" -o second.so
 }
 
 setup() {
@@ -28,7 +28,7 @@ expect_family() {
 }
 
 rebuild() {
-    build -DIN_MAIN=impostor "$PROGRAMS/family.c" -o "${1:-family}" -ldl
+    build -DIN_MAIN=impostor "$SOURCES/family.c" -o "${1:-family}" -ldl
 }
 
 expect_no_names() {
@@ -92,14 +92,14 @@ expect_no_names() {
 
 @test "C++ names" {
     command -v c++ >/dev/null || skip "there is no C++ compiler"
-    c++ -O1 -fno-omit-frame-pointer "$PROGRAMS/shapes.cpp" -o shapes
+    c++ -O1 -fno-omit-frame-pointer "$SOURCES/shapes.cpp" -o shapes
     record -g ./shapes
     expect_as_perf perf.data
     expect_stack ';main;\(anonymous namespace\)::weave;.*lambda.*;loom::Shuttle<long>::operator\(\)$'
 }
 
 @test "a JIT map" {
-    build "$PROGRAMS/jit.c" -o jit
+    build "$SOURCES/jit.c" -o jit
     record -g ./jit >map
     expect_as_perf perf.data
     rm "$(<map)"
@@ -130,7 +130,7 @@ expect_no_names() {
 }
 
 @test "without build ids, a debuglink's checksum must match" {
-    build -Wl,--build-id=none "$PROGRAMS/family.c" -o family -ldl
+    build -Wl,--build-id=none "$SOURCES/family.c" -o family -ldl
     objcopy --only-keep-debug family family.debug
     objcopy --strip-all --add-gnu-debuglink=family.debug family
     record -g ./family again

@@ -90,11 +90,11 @@ fake_perf() {
     cp "$STORED/plain.data" .
     ask_for_lbr plain.data "$(attr_offset plain.data)"
     perf_text 'app 7/7 1.000000: 1 cycles:|inner|outer' >text
-    fake_perf 'echo "$* $DEBUGINFOD_URLS" >asked; cat text'
+    fake_perf 'echo "$*" >asked; printenv DEBUGINFOD_URLS >>asked; cat text'
     DEBUGINFOD_URLS=forbidden pcg -i plain.data --symfs there "${FOLDED[@]}"
     expect_output 'app;outer;inner 1'
     expect_message 'has LBR stacks' 'perf script'
-    [[ $(<asked) == 'script '*'--input plain.data --symfs there ' ]]
+    [[ $(<asked) == 'script '*'--input plain.data --symfs there' ]]
 }
 
 @test "perf script gets every byte of a pipe" {

@@ -14,7 +14,7 @@ static volatile int recursions = 5;
 
 BURNER(in_callback)
 BURNER(at_bottom)
-BURNER(in_handler)
+BURNER(in_handler) // NOLINT(bugprone-signal-handler): nothing else is going on
 BURNER(under_big_frame)
 BURNER(in_aligned_frame)
 BURNER(before_exit)
@@ -46,7 +46,7 @@ APART static void recurse(int depth) // NOLINT(misc-no-recursion): that is what 
 static void handler(int number)
 {
     (void)number;
-    in_handler(); // NOLINT(bugprone-signal-handler,cert-sig30-c): nothing else is going on
+    in_handler();
     STAY();
 }
 

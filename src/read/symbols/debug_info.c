@@ -21,22 +21,44 @@ struct contents {
     bool is_thorough;
 };
 
+struct listed_range {
+    uint64_t start, end;
+    Dwarf_Off unit;
+};
+
 struct debug_info {
     Dwarf *dwarf;
     bool with_lines;
-    Dwarf_Aranges *listed_units; /* .debug_aranges, which not all compilers write */
-    struct contents all_units;
+    ARRAY(struct listed_range) listed; /* from .debug_aranges, which not all compilers write */
+    struct contents unlisted_units;
     struct interner index; /* the address of an entry, to its place in `contents` */
     ARRAY(struct contents) contents;
 };
+
+/* A linker leaves the code that it has discarded at address 0. */
+static bool is_code(uint64_t start, uint64_t end)
+{
+    return start > 0 && start < end;
+}
 
 struct debug_info *debug_info_new(Dwarf *dwarf, bool with_lines)
 {
     struct debug_info *info = NEW(struct debug_info, 1);
     info->dwarf = dwarf;
     info->with_lines = with_lines;
-    if (dwarf_getaranges(dwarf, &info->listed_units, NULL) != 0)
-        info->listed_units = NULL;
+    Dwarf_Aranges *ranges;
+    size_t count;
+    if (dwarf_getaranges(dwarf, &ranges, &count) != 0)
+        count = 0;
+    for (size_t i = 0; i < count; i++) {
+        Dwarf_Addr start;
+        Dwarf_Word size;
+        Dwarf_Off unit;
+        if (dwarf_getarangeinfo(dwarf_onearange(ranges, i), &start, &size, &unit) == 0 &&
+            is_code(start, start + size))
+            ARRAY_PUSH(info->listed, (struct listed_range){start, start + size, unit});
+    }
+    ARRAY_RADIX_SORT(info->listed);
     return info;
 }
 
@@ -47,12 +69,12 @@ void debug_info_free(struct debug_info *info)
     for (size_t i = 0; i < info->contents.count; i++)
         free(info->contents.items[i].extents.items);
     free(info->contents.items);
-    free(info->all_units.extents.items);
+    free(info->listed.items);
+    free(info->unlisted_units.extents.items);
     interner_release(&info->index);
     free(info);
 }
 
-/* A linker leaves the code that it has discarded at address 0. */
 static void add_extents(extent_list *extents, Dwarf_Die *die)
 {
     /* Most entries are declarations, and these two tests need not decode them. */
@@ -60,7 +82,7 @@ static void add_extents(extent_list *extents, Dwarf_Die *die)
         return;
     Dwarf_Addr base, start, end;
     for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
-        if (start > 0 && start < end)
+        if (is_code(start, end))
             ARRAY_PUSH(*extents, (struct extent){start, end, *die});
 }
 
@@ -82,22 +104,33 @@ static struct contents *contents_of(struct debug_info *info, const Dwarf_Die *di
     return &info->contents.items[index];
 }
 
+/* Reading even the first entry of every unit is slow, so those that are listed are passed over. */
+static void find_unlisted_units(struct debug_info *info)
+{
+    struct interner listed = {0};
+    for (size_t i = 0; i < info->listed.count; i++)
+        interner_put(&listed, &info->listed.items[i].unit, sizeof(Dwarf_Off), NULL);
+
+    Dwarf_Die unit;
+    for (Dwarf_CU *next = NULL;
+         dwarf_get_units(info->dwarf, next, &next, NULL, NULL, &unit, NULL) == 0;) {
+        Dwarf_Off offset = dwarf_dieoffset(&unit);
+        if (!interner_find(&listed, &offset, sizeof offset))
+            add_extents(&info->unlisted_units.extents, &unit);
+    }
+    ARRAY_RADIX_SORT(info->unlisted_units.extents);
+    info->unlisted_units.is_thorough = true;
+    interner_release(&listed);
+}
+
 static bool find_unit(struct debug_info *info, uint64_t address, Dwarf_Die *unit)
 {
-    Dwarf_Off offset;
-    Dwarf_Arange *listed = dwarf_getarange_addr(info->listed_units, address);
-    if (dwarf_getarangeinfo(listed, NULL, NULL, &offset) == 0 &&
-        dwarf_offdie(info->dwarf, offset, unit) && dwarf_haspc(unit, address) > 0)
-        return true;
-
-    if (!info->all_units.is_thorough) {
-        for (Dwarf_CU *next = NULL;
-             dwarf_get_units(info->dwarf, next, &next, NULL, NULL, unit, NULL) == 0;)
-            add_extents(&info->all_units.extents, unit);
-        ARRAY_RADIX_SORT(info->all_units.extents);
-        info->all_units.is_thorough = true;
-    }
-    return find_extent(&info->all_units.extents, address, unit);
+    size_t rank = ARRAY_RANK(info->listed, address);
+    if (rank && address < info->listed.items[rank - 1].end)
+        return dwarf_offdie(info->dwarf, info->listed.items[rank - 1].unit, unit) != NULL;
+    if (!info->unlisted_units.is_thorough)
+        find_unlisted_units(info);
+    return find_extent(&info->unlisted_units.extents, address, unit);
 }
 
 /* Lists the extents of the entries with the tag `wanted` below `root`, in order.

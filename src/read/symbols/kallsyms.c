@@ -1,175 +1,34 @@
 #include "read/symbols/kallsyms.h"
 
 #include <elf.h>
-#include <fcntl.h>
-#include <unistd.h>
 
-#include "read/symbols/hex.h"
-#include "read/symbols/symbol_table.h"
+#include "read/symbols/kernel_list.h"
 
 #define LIVE_LIST "/proc/kallsyms"
-#define CHUNK_BYTES ((size_t)2 << 20)
-#define USUAL_SYMBOL_COUNT ((size_t)1 << 17)
-#define MAX_FUNCTION_BYTES ((uint32_t)1 << 20)
-#define LAST_SYMBOL_BYTES 4096
-
-/* The list has the kernel's code first, then its data and the modules. */
-enum part { PART_CODE, PART_REST, PART_COUNT };
-
-struct list {
-    int fd;               /* -1 once all is read */
-    ARRAY(char *) chunks; /* of its text, in which the names stay */
-    char *next, *end;     /* the unparsed part of the last chunk */
-    struct symbol_table parts[PART_COUNT];
-    bool rest_is_read;
-    uint64_t code_end; /* 0 if the list has no _etext */
-};
 
 /* A list that perf has saved is quicker to read, but modules may have come and gone since. So it
  * serves the kernel itself, and the running kernel's is opened once a module is hit. */
 struct kallsyms {
     const struct kernel_identity *kernel;
-    struct list *list; /* NULL if none fits */
-    struct list *for_modules;
+    struct kernel_list *list; /* NULL if none fits */
+    struct kernel_list *for_modules;
     bool was_given;           /* by the user */
     bool live_may_fit;        /* and has not been tried */
     const char *path, *fault; /* of the last list that did not fit */
 };
 
-static void list_free(struct list *list)
-{
-    if (!list)
-        return;
-    if (list->fd >= 0)
-        close(list->fd);
-    for (size_t i = 0; i < list->chunks.count; i++)
-        free(list->chunks.items[i]);
-    free(list->chunks.items);
-    for (size_t i = 0; i < PART_COUNT; i++)
-        symbol_table_release(&list->parts[i]);
-    free(list);
-}
-
-static void read_more(struct list *list)
-{
-    size_t kept = (size_t)(list->end - list->next);
-    char *limit = list->end ? list->chunks.items[list->chunks.count - 1] + CHUNK_BYTES : NULL;
-    if (list->end == limit && kept < CHUNK_BYTES / 2) {
-        char *chunk = memory_alloc(CHUNK_BYTES, 1);
-        ARRAY_PUSH(list->chunks, chunk);
-        list->next = kept ? memcpy(chunk, list->next, kept) : chunk;
-        list->end = chunk + kept;
-        limit = chunk + CHUNK_BYTES;
-    }
-    ssize_t count = read(list->fd, list->end, (size_t)(limit - list->end));
-    if (count > 0) {
-        list->end += count;
-    } else {
-        close(list->fd);
-        list->fd = -1;
-    }
-}
-
-/* The caller may write over the byte after the line. A last line without a newline is cut. */
-static bool next_line(struct list *list, struct span *line)
-{
-    char *newline;
-    while (!list->next || !(newline = memchr(list->next, '\n', (size_t)(list->end - list->next)))) {
-        if (list->fd < 0)
-            return false;
-        read_more(list);
-    }
-    *line = span_between(list->next, newline);
-    list->next = newline + 1;
-    return true;
-}
-
-/* Ends the name where it lies. The byte before it now says whether a module follows. */
-static const char *keep_name(struct span text)
-{
-    char *name = (char *)text.data;
-    name[text.size] = '\0';
-    char *tab = name[text.size - 1] == ']' ? strchr(name, '\t') : NULL;
-    name[-1] = tab ? '\t' : ' ';
-    if (tab)
-        *tab = '\0';
-    return name;
-}
-
-static struct span module_of(const struct symbol *symbol)
-{
-    return span_of(symbol->name[-1] == '\t' ? strchr(symbol->name, '\0') + 1 : NULL);
-}
-
-/* ffffffff81000000 T _text
- * ffffffffc0a01230 t ext4_readdir<TAB>[ext4] */
-static bool next_symbol(struct list *list, struct symbol *symbol)
-{
-    for (struct span line; next_line(list, &line);) {
-        uint64_t start;
-        if (!take_hex(&line, &start) || line.size < 3 || line.data[2] == '$')
-            continue;
-        char type = line.data[0], kind = (char)(type | 0x20);
-        if (kind != 't' && kind != 'w' && kind != 'd' && kind != 'b')
-            continue;
-        *symbol = (struct symbol){
-            .start = start,
-            .name = keep_name(span_after(line, 2)),
-            .size = MAX_FUNCTION_BYTES,
-            .open_ended = true,
-            .binding = type == 'W'    ? BINDING_WEAK
-                       : type == kind ? BINDING_LOCAL
-                                      : BINDING_GLOBAL,
-        };
-        return true;
-    }
-    return false;
-}
-
-/* Returns where the list has the anchor, or 0. A wrong address ends the reading at once. */
-static uint64_t read_code(struct list *list, const struct kernel_identity *kernel)
-{
-    struct symbol_table *code = &list->parts[PART_CODE];
-    uint64_t anchor_address = 0;
-    ARRAY_RESERVE(code->symbols, USUAL_SYMBOL_COUNT);
-    for (struct symbol symbol; !list->code_end && next_symbol(list, &symbol);) {
-        if (kernel->anchor && !anchor_address && strcmp(symbol.name, kernel->anchor) == 0) {
-            anchor_address = symbol.start;
-            if (!anchor_address || anchor_address != kernel->anchor_address)
-                return anchor_address;
-        }
-        if (symbol.name[0] == '_' && strcmp(symbol.name, "_etext") == 0) {
-            list->code_end = symbol.start;
-            symbol.size = LAST_SYMBOL_BYTES;
-        }
-        ARRAY_PUSH(code->symbols, symbol);
-    }
-    symbol_table_seal(code);
-    return anchor_address;
-}
-
-static void read_rest(struct list *list)
-{
-    for (struct symbol symbol; next_symbol(list, &symbol);)
-        ARRAY_PUSH(list->parts[PART_REST].symbols, symbol);
-    symbol_table_seal(&list->parts[PART_REST]);
-    list->rest_is_read = true;
-}
-
 /* NULL if the list at `path` does not fit, and then *fault says why. */
-static struct list *open_list(const struct kernel_identity *kernel, const char *path,
-                              const char **fault)
+static struct kernel_list *open_list(const struct kernel_identity *kernel, const char *path,
+                                     bool is_verbatim, const char **fault)
 {
-    struct list *list = NEW(struct list, 1);
-    list->fd = open(path, O_RDONLY | O_CLOEXEC);
-    bool opened = list->fd >= 0;
-    uint64_t anchor_address = read_code(list, kernel);
-    if (opened && anchor_address == kernel->anchor_address)
+    struct kernel_list *list = kernel_list_open(path, is_verbatim);
+    uint64_t address = list && kernel->anchor ? kernel_list_address(list, kernel->anchor) : 0;
+    if (list && address == kernel->anchor_address)
         return list;
-    *fault = !opened          ? "cannot be read"
-             : anchor_address ? "is from another boot or kernel than the recording"
-                              : "does not show the kernel's address (see kernel.kptr_restrict)";
-    list_free(list);
+    *fault = !list     ? "cannot be read"
+             : address ? "is from another boot or kernel than the recording"
+                       : "does not show the kernel's address (see kernel.kptr_restrict)";
+    kernel_list_close(list);
     return NULL;
 }
 
@@ -199,8 +58,8 @@ static bool is_running_build(const char *notes_path, const struct build_id *reco
 }
 
 /* `perf record` saves the list the first time that it meets a kernel. */
-static struct list *open_saved_list(const struct provenance *provenance,
-                                    const struct kernel_identity *kernel)
+static struct kernel_list *open_saved_list(const struct provenance *provenance,
+                                           const struct kernel_identity *kernel)
 {
     if (!kernel->build_id.size)
         return NULL;
@@ -210,15 +69,15 @@ static struct list *open_saved_list(const struct provenance *provenance,
     build_id_append_hex(&kernel->build_id, 0, &path);
     buffer_append(&path, span_of("/kallsyms"));
     const char *fault;
-    struct list *list = open_list(kernel, buffer_text(&path), &fault);
+    struct kernel_list *list = open_list(kernel, buffer_text(&path), true, &fault);
     buffer_release(&path);
     return list;
 }
 
-static struct list *open_live_list(struct kallsyms *kallsyms)
+static struct kernel_list *open_live_list(struct kallsyms *kallsyms)
 {
     kallsyms->live_may_fit = false;
-    return open_list(kallsyms->kernel, LIVE_LIST, &kallsyms->fault);
+    return open_list(kallsyms->kernel, LIVE_LIST, true, &kallsyms->fault);
 }
 
 struct kallsyms *kallsyms_open(const struct provenance *provenance,
@@ -228,7 +87,7 @@ struct kallsyms *kallsyms_open(const struct provenance *provenance,
     *kallsyms = (struct kallsyms){kernel, .was_given = provenance->kallsyms != NULL,
                                   .path = provenance->kallsyms ? provenance->kallsyms : LIVE_LIST};
     if (kallsyms->was_given) {
-        kallsyms->list = open_list(kernel, kallsyms->path, &kallsyms->fault);
+        kallsyms->list = open_list(kernel, kallsyms->path, false, &kallsyms->fault);
     } else if (!kernel->anchor) {
         kallsyms->fault = "cannot be checked, for the recording lacks the kernel's address";
     } else {
@@ -251,8 +110,8 @@ void kallsyms_close(struct kallsyms *kallsyms, struct notes *notes)
                   "warning: %s %s, so kernel frames have no names; --kallsyms FILE takes a copy of "
                   "the recorded boot's list",
                   kallsyms->path, kallsyms->fault);
-    list_free(kallsyms->list);
-    list_free(kallsyms->for_modules);
+    kernel_list_close(kallsyms->list);
+    kernel_list_close(kallsyms->for_modules);
     free(kallsyms);
 }
 
@@ -260,19 +119,9 @@ const char *kallsyms_find(struct kallsyms *kallsyms, const char *module, uint64_
 {
     if (module && kallsyms->live_may_fit)
         kallsyms->for_modules = open_live_list(kallsyms);
-    struct list *list = module && kallsyms->for_modules ? kallsyms->for_modules : kallsyms->list;
-    if (!list)
-        return NULL;
-
-    const struct symbol *symbol = NULL;
-    if (module || address >= list->code_end) {
-        if (!list->rest_is_read)
-            read_rest(list);
-        symbol = symbol_table_find(&list->parts[PART_REST], address);
-    }
-    if (!symbol)
-        symbol = symbol_table_find(&list->parts[PART_CODE], address);
-    return symbol && span_is(module_of(symbol), module) ? symbol->name : NULL;
+    struct kernel_list *list =
+        module && kallsyms->for_modules ? kallsyms->for_modules : kallsyms->list;
+    return list ? kernel_list_find(list, module, address) : NULL;
 }
 
 bool kallsyms_has_module(const struct kallsyms *kallsyms, const char *module,

@@ -1,6 +1,6 @@
 /* read/symbols/kallsyms.h: the names of the kernel's functions and of its modules'.
- * A list is used only if it is from the kernel and the boot that were recorded. The kernel is slow
- * to write it, so it is read no further than the addresses require. Not safe for concurrent use. */
+ * A list is used only if it is from the kernel and the boot that were recorded.
+ * Not safe for concurrent use. */
 #ifndef READ_SYMBOLS_KALLSYMS_H
 #define READ_SYMBOLS_KALLSYMS_H
 
