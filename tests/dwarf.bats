@@ -142,6 +142,20 @@ expect_lines() {
     expect_stack ';main;outer$'
 }
 
+@test "a 32-bit process" {
+    cat >tiny.c <<'END'
+__attribute__((noinline)) void leaf(void) { for (volatile int i = 0; i < 50000000; i++); }
+__attribute__((noinline)) void caller(void) { leaf(); __asm__(""); }
+void _start(void) { caller(); __asm__("mov $1, %eax; xor %ebx, %ebx; int $0x80"); }
+END
+    if ! cc -m32 -O2 -fomit-frame-pointer -nostdlib -static tiny.c -o tiny || ! ./tiny; then
+        skip "32-bit x86 programs do not run here"
+    fi
+    record_dwarf 8192 ./tiny
+    stacks perf.data
+    expect_stack ';_start;caller;leaf$'
+}
+
 @test "JIT code is passed by its frame pointer" {
     cc -O2 -fomit-frame-pointer "$SOURCES/jit.c" -o jit
     record_dwarf 8192 ./jit >map

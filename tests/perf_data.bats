@@ -43,6 +43,12 @@ expect_no_names() {
     expect_family
 }
 
+@test "filters leave the stacks of other samples alone" {
+    record -g "${FAMILY[@]}"
+    expect_as_perf perf.data --exe helper
+    expect_no_stack '^family'
+}
+
 @test "compressed, piped and threaded recordings" {
     record -g -z -o zstd.data "${FAMILY[@]}"
     record -g -o - "${FAMILY[@]}" >pipe.data

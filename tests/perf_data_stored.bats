@@ -113,8 +113,8 @@ fake_perf() {
     stored "$STORED/plain.data" --no-inline --only at_bottom
     local expected=$output
     pcg --symfs "$STORED/root" --no-inline --only at_bottom "${FOLDED[@]}" < <(cat plain.data)
-    # Some versions of perf refuse a flag that they do not know, and then their words are passed on.
-    if ((status)); then expect_refusal 'newer perf' 'exited with status'; else expect_output "$expected"; fi
+    expect_output "$expected"
+    expect_message 'features of a newer perf'
 }
 
 @test "a perf that fails or is missing is an error, whatever it printed" {

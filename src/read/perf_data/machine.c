@@ -168,7 +168,7 @@ static void apply_user_mmap(struct machine *machine, const struct mmap_record *m
 {
     struct identity identity = mmap->identity;
     struct mapping mapping = {mmap->start, mmap->end, mmap->start - mmap->offset};
-    enum dso_kind kind = DSO_BINARY;
+    enum dso_kind kind = mmap->is_code ? DSO_BINARY : DSO_NAMELESS;
     char jit_path[sizeof "/tmp/perf--2147483648.map"];
     if (mmap->is_huge || is_anonymous(span_of(identity.path))) {
         snprintf(jit_path, sizeof jit_path, "/tmp/perf-%d.map", identity.pid);

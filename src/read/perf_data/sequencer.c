@@ -2,6 +2,7 @@
 
 #define BATCH_BYTES ((size_t)1 << 20)
 #define BATCH_SAMPLES 512
+#define CHANGE_BYTES ((size_t)16 << 10) /* a batch may hold a copy of an address space for each */
 #define DEFAULT_MAX_STACK 127
 
 struct sequencer {
@@ -116,7 +117,7 @@ static bool fill(struct sequencer *sequencer, sample_batch *batch, struct error 
         if (!timed)
             break;
         struct perf_event_header header = record_header(timed->record.bytes);
-        bytes += header.size;
+        bytes += header.type == PERF_RECORD_SAMPLE ? header.size : CHANGE_BYTES;
         if (header.type == PERF_RECORD_SAMPLE ? !add_sample(sequencer, batch, timed, err)
                                               : !machine_apply(sequencer->machine, timed, err))
             return fail_at_record(timed->record, err);
