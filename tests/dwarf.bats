@@ -165,7 +165,7 @@ END
 }
 
 @test "damaged sections end stacks, and lose no sample" {
-    stacks "$RECORDING" --only nothing
+    stacks "$RECORDING" --only absent
     local expected=$output section offset size
     mkdir -p "root$BATS_FILE_TMPDIR"
     for section in .eh_frame .eh_frame_hdr .debug_info .debug_abbrev .debug_line .symtab; do
@@ -176,7 +176,7 @@ END
             overwrite damaged $((0x$offset + 0x$size * part / 8)) '\xff\x0f\x80\x2f'
         done
         mv damaged "root$BATS_FILE_TMPDIR/stacks"
-        stacks "$RECORDING" --only nothing --symfs root
+        stacks "$RECORDING" --only absent --symfs root
         expect_output "$expected"
         pcg -i "$RECORDING" --report functions --symfs root
         expect_status 0

@@ -83,7 +83,7 @@ expect_no_names() {
     perf record -q -N --no-bpf-event -g -e sched:sched_process_exec "${FAMILY[@]}" ||
         skip "tracepoints may not be recorded here"
     perf script -F comm,event >events
-    stacks perf.data --event sched:sched_process_exec --only nothing
+    stacks perf.data --event sched:sched_process_exec --only absent
     expect_output "family;[other] $(wc -l <events)"
 }
 
