@@ -2,6 +2,7 @@
 
 VERSION := 1.0.0
 PREFIX ?= /usr/local
+ZSH_DIR ?= zsh/site-functions
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
@@ -26,7 +27,11 @@ UNIT_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/unit/test_%,$(wil
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/fuzz/fuzz_%,$(wildcard tests/fuzz/*.c)))
 
-.PHONY: all units fuzzers generated print-flags clean
+MANUAL := $(BUILD)/perf-call-graph.1
+BIN_DIR := $(DESTDIR)$(PREFIX)/bin
+SHARE_DIR := $(DESTDIR)$(PREFIX)/share
+
+.PHONY: all units fuzzers generated install uninstall dist deb print-flags clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -64,8 +69,40 @@ $(BUILD)/generated/%.inc: src/%
 	@mkdir -p $(@D)
 	{ od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo 0; } > $@
 
+$(MANUAL): docs/perf-call-graph.1.scd
+	@mkdir -p $(@D)
+	scdoc < $< > $@
+
+$(BUILD)/completions.%: $(PROGRAM)
+	$(PROGRAM) --completions $* > $@
+
+install: $(PROGRAM) $(MANUAL) $(addprefix $(BUILD)/completions.,bash zsh fish)
+	install -D $(PROGRAM) "$(BIN_DIR)/perf-call-graph"
+	install -D scripts/fleet "$(BIN_DIR)/perf-call-graph-fleet"
+	install -Dm644 $(MANUAL) "$(SHARE_DIR)/man/man1/perf-call-graph.1"
+	install -Dm644 $(BUILD)/completions.bash "$(SHARE_DIR)/bash-completion/completions/perf-call-graph"
+	install -Dm644 $(BUILD)/completions.zsh "$(SHARE_DIR)/$(ZSH_DIR)/_perf-call-graph"
+	install -Dm644 $(BUILD)/completions.fish "$(SHARE_DIR)/fish/vendor_completions.d/perf-call-graph.fish"
+
+uninstall:
+	rm -f "$(BIN_DIR)/perf-call-graph" "$(BIN_DIR)/perf-call-graph-fleet" \
+		"$(SHARE_DIR)/man/man1/perf-call-graph.1" \
+		"$(SHARE_DIR)/bash-completion/completions/perf-call-graph" \
+		"$(SHARE_DIR)/$(ZSH_DIR)/_perf-call-graph" \
+		"$(SHARE_DIR)/fish/vendor_completions.d/perf-call-graph.fish"
+
+# The last commit, not the working tree.
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=perf-call-graph-$(VERSION)/ -o $(BUILD)/perf-call-graph-$(VERSION).tar.gz HEAD
+
+deb:
+	rm -rf $(BUILD)/deb
+	$(MAKE) install DESTDIR=$(BUILD)/deb PREFIX=/usr ZSH_DIR=zsh/vendor-completions
+	scripts/pack-deb $(BUILD)/deb $(VERSION) $(BUILD)
+
 print-flags:
-	@echo $(subst ",\\",$(ALL_CPPFLAGS)) -std=c17
+	@echo $(ALL_CPPFLAGS) -std=c17
 
 clean:
 	rm -rf $(BUILD)

@@ -5,6 +5,7 @@
 #include "cli/input_checks.h"
 #include "cli/messages.h"
 #include "cli/output.h"
+#include "cli/record.h"
 #include "read/read.h"
 #include "write/report_samples.h"
 
@@ -12,6 +13,7 @@ struct run {
     struct plan *plan;
     struct options *options;
     struct output output;
+    struct recording recording;
     struct view view;
     struct selector *selector;
     struct health health;
@@ -34,6 +36,18 @@ static bool stream_sample(void *context, const struct sample *sample, struct sta
     if (stack->depth)
         sample_writer_add(run->sample_writer, sample, stack, stack_weight(&run->view, stack));
     return output_check(&run->output, err);
+}
+
+static bool record_stage(struct run *run, struct error *err)
+{
+    struct sample_filter *filter = &run->options->read.filter;
+    if (!run->options->record.command)
+        return true;
+    if (!recording_make(&run->recording, &run->options->record, filter->event, err))
+        return false;
+    filter->event = NULL; /* it is the only one, and perf may have added a modifier to its name */
+    ARRAY_PUSH(run->plan->paths, run->recording.path.data);
+    return true;
 }
 
 static bool read_stage(struct run *run, struct error *err)
@@ -109,10 +123,14 @@ bool run_plan(struct plan *plan, struct options *options, enum exit_status *stat
     /* What can be refused at once comes first, before a long recording or a long read. */
     run.selector = selector_new(&options->select, &run.view, err);
     bool ok = run.selector && output_open(&run.output, plan, options, err) &&
-              read_stage(&run, err) && select_stage(&run, err) &&
+              record_stage(&run, err) && read_stage(&run, err) && select_stage(&run, err) &&
               gate_judge(&options->gate, &run.result, status, err) && write_stage(&run, err);
     print_notes(&run.notes, &run.printed_notes);
+    if (!ok && run.recording.wait_status)
+        print_message(err->message);
+    ok = recording_check_command(&run.recording, err) && ok;
 
+    recording_remove(&run.recording);
     output_abandon(&run.output);
     sample_writer_free(run.sample_writer);
     gate_release(&run.result);

@@ -126,7 +126,7 @@ static void cut_block(struct feed *feed, struct worker *worker, size_t size, str
     lines.size -= MIN(lines.size, feed->open_line_bytes);
     size_t end = lines.size;
     if (feed->format->cut)
-        end = feed->format->cut(feed->context, lines, MIN(carried, lines.size));
+        end = feed->format->cut(feed->context, lines, MIN(carried, lines.size), feed->has_ended);
     end = feed->has_ended ? text.size - bom : end;
 
     block->text = (struct span){lines.data, end};

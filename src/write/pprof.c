@@ -3,13 +3,14 @@
 #include "profile/pprof.h"
 
 #include <inttypes.h>
+#include <libdeflate.h>
 
 #include "analyze/distinct_stacks.h"
 #include "analyze/overview.h"
-#include "write/gzip.h"
 #include "write/writers.h"
 
 #define MOST_LABELS 3
+#define FASTEST_LEVEL 1
 
 struct pprof_writer {
     const struct view *view;
@@ -257,6 +258,18 @@ static int compare_owners(const void *left, const void *right, void *profile)
     return order ? order : COMPARE(a->tid, b->tid);
 }
 
+static void write_gzip(FILE *out, struct span bytes)
+{
+    struct libdeflate_compressor *compressor =
+        memory_checked(libdeflate_alloc_compressor(FASTEST_LEVEL));
+    size_t room = libdeflate_gzip_compress_bound(compressor, bytes.size);
+    char *packed = memory_alloc(room, 1);
+    fwrite(packed, 1, libdeflate_gzip_compress(compressor, bytes.data, bytes.size, packed, room),
+           out);
+    free(packed);
+    libdeflate_free_compressor(compressor);
+}
+
 void write_pprof(FILE *out, const struct result *result)
 {
     const struct view *view = result->view;
@@ -275,7 +288,7 @@ void write_pprof(FILE *out, const struct result *result)
     for (size_t i = 0; i < stacks.count; i++)
         add_sample(&writer, &stacks.items[i]);
     buffer_append(&writer.tables, buffer_span(&writer.samples));
-    write_gzip(out, buffer_span(&writer.tables), view->threads);
+    write_gzip(out, buffer_span(&writer.tables));
 
     buffer_release(&writer.samples);
     buffer_release(&writer.tables);

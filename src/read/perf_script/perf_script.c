@@ -4,17 +4,25 @@
 
 #define PERF_MAX_STACK 127 /* kernel.perf_event_max_stack, and perf script's --max-stack */
 
+/* Either shows the layout. */
+#define ENOUGH_SAMPLES 24
+#define ENOUGH_BYTES ((size_t)1 << 20)
+
 struct script {
     struct reading *reading;
     struct layout layout;
 };
 
-static size_t cut(void *context, struct span lines, size_t fresh)
+static size_t cut(void *context, struct span lines, size_t fresh, bool is_last)
 {
     struct script *script = context;
     if (!script->layout.has_samples) {
-        layout_probe(&script->layout, script->reading->profile, lines);
-        reading_saw_event(script->reading, script->layout.first_event);
+        struct layout layout = {0};
+        size_t samples = layout_probe(&layout, script->reading->profile, lines);
+        if (samples && samples < ENOUGH_SAMPLES && lines.size < ENOUGH_BYTES && !is_last)
+            return 0;
+        script->layout = layout;
+        reading_saw_event(script->reading, layout.first_event);
     }
     return find_sample_boundary(&script->layout, lines, fresh);
 }

@@ -129,7 +129,7 @@ enum position position_after(enum position position, enum line_kind kind,
 static void probe_header(struct layout *layout, struct profile *profile,
                          const struct header *header)
 {
-    layout->has_samples = true;
+
     layout->has_times |= header->is_timed;
     layout->has_comm_only |= header->is_comm_only && !header->is_one_line;
     if (!layout->first_event && header->event.size)
@@ -138,16 +138,17 @@ static void probe_header(struct layout *layout, struct profile *profile,
         layout->first_period = header->period;
 }
 
-void layout_probe(struct layout *layout, struct profile *profile, struct span lines)
+size_t layout_probe(struct layout *layout, struct profile *profile, struct span lines)
 {
     const struct layout assumed = {0};
     enum position position = AFTER_SAMPLE;
-    size_t frames = 0;
+    size_t frames = 0, samples = 0;
     for (struct span next = span_split(&lines, '\n'); next.data;) {
         struct span line = next, frame = {0};
         next = lines.size ? span_split(&lines, '\n') : (struct span){0};
         struct header header;
         enum line_kind kind = line_classify(&assumed, position, line, next, &header);
+        samples += kind == LINE_HEADER || (kind == LINE_FRAME && position < IN_CHAIN);
         position = position_after(position, kind, &header);
         if (kind == LINE_HEADER) {
             probe_header(layout, profile, &header);
@@ -160,7 +161,7 @@ void layout_probe(struct layout *layout, struct profile *profile, struct span li
         if (frame.size && frames++ < PROBED_FRAMES)
             layout->frame_fields |= frame_line_read(frame, &text);
     }
-    layout->has_samples |= layout->has_chains;
+    layout->has_samples = samples > 0;
     if (layout->has_times)
         layout->has_comm_only = false;
     /* What looked like an event was the end of a comm such as "dye vat:". */
@@ -168,6 +169,7 @@ void layout_probe(struct layout *layout, struct profile *profile, struct span li
         layout->first_event = NULL;
         layout->first_period = 0;
     }
+    return samples;
 }
 
 /* The line that ends with the newline before `end`. */

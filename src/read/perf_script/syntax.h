@@ -44,8 +44,8 @@ bool line_is_frame(struct span line);
 enum position position_after(enum position position, enum line_kind kind,
                              const struct header *header);
 
-/* Learns the layout from the lines that start an input. */
-void layout_probe(struct layout *layout, struct profile *profile, struct span lines);
+/* Learns the layout from the lines that start an input, and returns how many samples it saw. */
+size_t layout_probe(struct layout *layout, struct profile *profile, struct span lines);
 
 /* The offset of the last line that starts afresh whatever precedes it, or 0. The search goes
  * backward, and gives up soon after passing `fresh`. */
