@@ -32,6 +32,14 @@ setup() {
     expect_output 'main;inner 2'
 }
 
+@test "text as it is pasted: CR alone, no-break spaces, or one line with no newline" {
+    pcg -f folded < <(tr '\n' '\r' <good.txt) && expect_output 'main;inner 2'
+    pcg -f folded < <(printf 'a;b 1\ra;c 2\r') && expect_output 'a;b 1' 'a;c 2'
+    pcg -f folded < <(expand good.txt | sed 's/ /\xc2\xa0/g; s/$/\r/') && expect_output 'main;inner 2'
+    pcg -f folded < <(head -n 1 "$TESTDATA/dialects/one-line-default.txt" | tr -d '\n') && expect_output 'weave 1'
+    pcg < <(sed G good.txt) && expect_refusal 'an empty line after every line'
+}
+
 @test "a compressed stream that is cut or damaged is an error" {
     seq -f 'main;f%g 1' 20000 >large.folded
     for pack in gzip zstd xz; do

@@ -93,6 +93,13 @@ static bool check_input(const struct profile *profile, const struct input *input
                     "%s: line %" PRIu64 ": most lines are not understood and none is a frame; "
                     "frames must keep the indentation that `perf script` gives them",
                     input->path, unread->first_line);
+    if (!profile->event && input->samples_of_event < input->samples_seen) {
+        error_set(err,
+                  "%s starts with samples that name no event, and goes on with some that do; "
+                  "choose with --event from: ",
+                  input->path);
+        return fail_with_list(overview_events(profile), err);
+    }
     if (input->samples_seen && !input->samples_of_event) {
         error_set(err, "%s has no samples of the event %s; choose with --event from: ", input->path,
                   profile->event);

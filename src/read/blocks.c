@@ -123,11 +123,10 @@ static void cut_block(struct feed *feed, struct worker *worker, size_t size, str
 
     size_t bom = feed->has_started ? 0 : text.size - without_bom(text).size;
     struct span lines = {text.data + bom, text.size - bom};
-    lines.size -= MIN(lines.size, feed->open_line_bytes);
+    lines.size -= feed->has_ended ? 0 : MIN(lines.size, feed->open_line_bytes);
     size_t end = lines.size;
     if (feed->format->cut)
         end = feed->format->cut(feed->context, lines, MIN(carried, lines.size), feed->has_ended);
-    end = feed->has_ended ? text.size - bom : end;
 
     block->text = (struct span){lines.data, end};
     block->is_first = !feed->has_started;

@@ -23,8 +23,8 @@ struct block {
 
 struct block_format {
     /* Where the last block in `lines` can end, or 0. Lines that start before `fresh` have been
-     * offered before. Calls come one at a time, in order. The last takes all that is
-     * left, whatever it returns. NULL ends a block at any line. */
+     * offered before. Calls come one at a time, in order. The last must take all that is
+     * left, which may end inside a line. NULL ends a block at any line. */
     size_t (*cut)(void *context, struct span lines, size_t fresh, bool is_last);
 
     /* Blocks go to one thread until this holds. NULL means after the first block. */

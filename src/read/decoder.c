@@ -9,6 +9,7 @@
 
 #include "base/memory.h"
 
+#define NO_BREAK_SPACE "\xc2\xa0"
 #define ZSTD_LONG_WINDOW_LOG 31 /* as `zstd --long=31` writes */
 
 static void advance(struct decoder_io *io, size_t in_left, size_t out_left)
@@ -134,6 +135,37 @@ static void utf16_destroy(void *state)
         iconv_close(state);
 }
 
+/* Pasted from a web page, blanks come as no-break spaces; some editors end lines in CR alone. */
+static bool is_pasted(struct span text)
+{
+    return !span_find_last(text, '\0') &&
+           (span_find(text, NO_BREAK_SPACE) ||
+            (span_find_last(text, '\r') && !span_find_last(text, '\n')));
+}
+
+static void *pasted_create(void)
+{
+    return NULL;
+}
+
+static enum decoded pasted_step(void *state, struct decoder_io *io)
+{
+    (void)state;
+    for (; io->out_size && io->in.size > !io->in_is_last; io->out_size--) {
+        if (span_drop_prefix(&io->in, NO_BREAK_SPACE)) {
+            *io->out++ = ' ';
+        } else if (span_drop_prefix(&io->in, "\r\n") || span_drop_prefix(&io->in, "\r")) {
+            *io->out++ = '\n';
+        } else {
+            *io->out++ = io->in.data[0];
+            io->in = span_after(io->in, 1);
+        }
+    }
+    return DECODED_WHOLE;
+}
+
+static const struct decoder pasted = {"text", {0}, pasted_create, pasted_step, free};
+
 static const struct decoder decoders[] = {
     {"gzip", {"\x1f\x8b", 2}, gzip_create, gzip_step, gzip_destroy},
     {"zstd", {"\x28\xb5\x2f\xfd", 4}, zstd_create, zstd_step, zstd_destroy},
@@ -150,5 +182,5 @@ const struct decoder *decoder_for(struct span start)
         if (span_equal(magic, (struct span){start.data, MIN(start.size, magic.size)}))
             return &decoders[i];
     }
-    return NULL;
+    return is_pasted(start) ? &pasted : NULL;
 }

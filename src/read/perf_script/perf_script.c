@@ -24,7 +24,7 @@ static size_t cut(void *context, struct span lines, size_t fresh, bool is_last)
         script->layout = layout;
         reading_saw_event(script->reading, layout.first_event);
     }
-    return find_sample_boundary(&script->layout, lines, fresh);
+    return is_last ? lines.size : find_sample_boundary(&script->layout, lines, fresh);
 }
 
 static bool is_settled(void *context)
@@ -36,6 +36,9 @@ static bool is_settled(void *context)
 static bool parse(void *context, struct lane *lane, struct block *block, struct error *err)
 {
     const struct script *script = context;
+    if (script->layout.is_double_spaced)
+        return fail(err, "an empty line follows each header, so the samples cannot be told apart; "
+                         "was the text pasted with an empty line after every line?");
     if (!lane->frame_cache)
         lane->frame_cache = frame_cache_new(script->reading->profile);
     block->fields = script->layout.frame_fields;

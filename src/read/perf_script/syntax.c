@@ -142,13 +142,17 @@ size_t layout_probe(struct layout *layout, struct profile *profile, struct span 
 {
     const struct layout assumed = {0};
     enum position position = AFTER_SAMPLE;
-    size_t frames = 0, samples = 0;
+    size_t frames = 0, headers = 0, headed_frames = 0, headless_chains = 0;
+    bool follows_header = false;
     for (struct span next = span_split(&lines, '\n'); next.data;) {
         struct span line = next, frame = {0};
         next = lines.size ? span_split(&lines, '\n') : (struct span){0};
         struct header header;
         enum line_kind kind = line_classify(&assumed, position, line, next, &header);
-        samples += kind == LINE_HEADER || (kind == LINE_FRAME && position < IN_CHAIN);
+        headers += kind == LINE_HEADER;
+        headed_frames += kind == LINE_FRAME && follows_header;
+        headless_chains += kind == LINE_FRAME && position < IN_CHAIN;
+        follows_header = kind == LINE_HEADER;
         position = position_after(position, kind, &header);
         if (kind == LINE_HEADER) {
             probe_header(layout, profile, &header);
@@ -161,7 +165,8 @@ size_t layout_probe(struct layout *layout, struct profile *profile, struct span 
         if (frame.size && frames++ < PROBED_FRAMES)
             layout->frame_fields |= frame_line_read(frame, &text);
     }
-    layout->has_samples = samples > 0;
+    layout->has_samples = headers + headless_chains > 0;
+    layout->is_double_spaced = headers && headless_chains > headers && !headed_frames;
     if (layout->has_times)
         layout->has_comm_only = false;
     /* What looked like an event was the end of a comm such as "dye vat:". */
@@ -169,7 +174,7 @@ size_t layout_probe(struct layout *layout, struct profile *profile, struct span 
         layout->first_event = NULL;
         layout->first_period = 0;
     }
-    return samples;
+    return headers + headless_chains;
 }
 
 /* The line that ends with the newline before `end`. */

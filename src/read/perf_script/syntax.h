@@ -8,6 +8,7 @@
 struct layout {
     bool has_samples; /* until then, nothing is settled */
     bool has_times, has_comm_only, has_chains;
+    bool is_double_spaced; /* there are headers and frames, but never together */
     unsigned frame_fields;
     const char *first_event;
     uint64_t first_period; /* 0 if there is none */
