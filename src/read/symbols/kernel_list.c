@@ -3,8 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/arena.h"
 #include "base/buffer.h"
+#include "base/interner.h"
 #include "read/symbols/hex.h"
 #include "read/symbols/symbol_table.h"
 
@@ -22,7 +22,7 @@ struct kernel_list {
     size_t code_bytes; /* up to the line of _etext; 0 if the order cannot be relied on */
     bool has_rest;
     struct symbol_table rest;
-    struct arena names;
+    struct interner names;
 };
 
 static void read_more(struct kernel_list *list)
@@ -68,7 +68,7 @@ void kernel_list_close(struct kernel_list *list)
         close(list->fd);
     buffer_release(&list->text);
     symbol_table_release(&list->rest);
-    arena_release(&list->names);
+    interner_release(&list->names);
     free(list);
 }
 
@@ -120,6 +120,12 @@ static struct span find_in_code(const struct kernel_list *list, uint64_t address
     return line.name;
 }
 
+/* Once each, since frames are cached by the address of their name. */
+static const char *keep(struct kernel_list *list, struct span name)
+{
+    return interner_put(&list->names, name.data, name.size, NULL)->key;
+}
+
 static void read_rest(struct kernel_list *list)
 {
     while (list->fd >= 0)
@@ -127,13 +133,12 @@ static void read_rest(struct kernel_list *list)
     for (struct line line = {.end = list->code_bytes}; line.end < list->text.size;) {
         line = parse_line(list, line.end);
         if (line.name.size)
-            ARRAY_PUSH(list->rest.symbols,
-                       (struct symbol){
-                           .start = line.address,
-                           .name = arena_copy(&list->names, line.name.data, line.name.size),
-                           .size = MAX_FUNCTION_BYTES,
-                           .open_ended = true,
-                       });
+            ARRAY_PUSH(list->rest.symbols, (struct symbol){
+                                               .start = line.address,
+                                               .name = keep(list, line.name),
+                                               .size = MAX_FUNCTION_BYTES,
+                                               .open_ended = true,
+                                           });
     }
     symbol_table_seal(&list->rest);
     list->has_rest = true;
@@ -155,5 +160,5 @@ const char *kernel_list_find(struct kernel_list *list, const char *module, uint6
     if (!owner.size)
         return NULL;
     struct span name = span_split(&owner, '\t');
-    return span_is(owner, module) ? arena_copy(&list->names, name.data, name.size) : NULL;
+    return span_is(owner, module) ? keep(list, name) : NULL;
 }
