@@ -17,7 +17,7 @@ require() {
 # Leaves "COST NAME" lines in $output.
 annotate() {
     run --separate-stderr callgrind_annotate --auto=no --threshold=100 "$@"
-    [[ $stderr$output != *WARNING* ]]
+    [[ ${stderr-}$output != *WARNING* ]]
     expect_silence
     output=$(sed -En 's/^ *([0-9,]+) \(.*%\) +([^ ]*:.*) \[.*/\1 \2/p' <<<"$output" | LC_ALL=C sort -k2)
 }
@@ -118,6 +118,7 @@ events() {
     { at 7 000000 'a|main' && at 8 000500 work && at 7 001000 'b|main' && at 7 009000 main; } >in.txt
     pcg -i in.txt -f chrome
     events 'B main 7 0, B a 7 0, E a 7 1000, B b 7 1000, E b 7 2000, E main 7 2000, B main 7 9000, E main 7 10000, B work 8 500, E work 8 1500'
+    # shellcheck disable=SC2016 # jq's variable
     expect_json '. as $t | .stackFrames[.traceEvents[2].sf | tostring] | [.name, $t.stackFrames[.parent].name]' '["a","main"]'
     pcg -i in.txt -f chrome --min-percent 20
     events 'B main 7 0, E main 7 2000'

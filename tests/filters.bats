@@ -117,6 +117,7 @@ folded() {
     expect_output 'vfs_read;main 1'
 }
 
+# shellcheck disable=SC2016 # the dollars are for PCRE2
 @test "names can be rewritten and shortened, and match either way" {
     folded --short-names --rewrite '^(vfs_)?re(a)d$=>$2$2' --pid 10 'get(int)'
     expect_output 'Pool::get;aa;aa 1'

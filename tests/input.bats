@@ -18,7 +18,7 @@ setup() {
 
 @test "every answer reads back as folded stacks" {
     for case in "$TESTDATA"/dialects/*.folded; do
-        grep -q '^;' "$case" || "$PROGRAM" -f folded <"$case" 2>/dev/null | diff - "$case"
+        grep -q '^;' "$case" || "$PROGRAM" -f folded -i "$case" 2>/dev/null | diff - "$case"
     done
 }
 

@@ -22,7 +22,7 @@ teardown() {
     require_perf
     pcg --report functions -f json --frequency 999 --run ./wordcount 2000000
     expect_json '[.functions[].name] | index("count_word") != null' true
-    [[ $stderr == [0-9]* ]]
+    [[ ${stderr-} == [0-9]* ]]
     pcg --call-graph dwarf --frequency 499 --event cpu-clock -f folded --run ./wordcount 2000000
     expect_in_output 'main;count_word;find '
 }

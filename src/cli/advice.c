@@ -152,6 +152,16 @@ static void note_other_commands(struct notes *notes, const struct profile *profi
     add_note(notes, &text);
 }
 
+/* The symbol itself, if it is one function's whole name and needs no quoting in a pattern. */
+static const char *exact_name(const struct view *view, const struct symbol_count *count)
+{
+    for (size_t i = 0; !strpbrk(count->symbol, "\\^$.[]|()?*+{}'") && i < count->functions.count;
+         i++)
+        if (strcmp(function_name(view, count->functions.items[i].function), count->symbol) == 0)
+            return count->symbol;
+    return "NAME";
+}
+
 static void note_symbol(struct notes *notes, const struct view *view,
                         const struct symbol_count *count)
 {
@@ -168,8 +178,8 @@ static void note_symbol(struct notes *notes, const struct view *view,
                           percent_of(count->functions.items[i].weight, view->all.weight),
                           i + 1 < functions ? ", " : "");
         }
-        buffer_printf(&text, "%s; -E '^name$' matches just one",
-                      functions > LISTED_FUNCTIONS ? "..." : "");
+        buffer_printf(&text, "%s; -E '^%s$' matches just one",
+                      functions > LISTED_FUNCTIONS ? "..." : "", exact_name(view, count));
     }
     if (text.size)
         add_note(notes, &text);

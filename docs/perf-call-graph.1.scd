@@ -1,0 +1,283 @@
+perf-call-graph(1)
+
+# NAME
+
+perf-call-graph - call trees, flame graphs and regression verdicts from perf profiles
+
+# SYNOPSIS
+
+*perf script* | *perf-call-graph* [_options_] [_symbol_]...
+
+*perf-call-graph* *-i* _file_ [_options_] [_symbol_]...
+
+*perf-call-graph* [_options_] [_symbol_]... *--run* _command_ [_argument_]...
+
+# DESCRIPTION
+
+Reads perf.data, the text of *perf script*, folded stacks, pprof or a Mercurial
+statprof dump, each plain or in gzip, zstd or xz, and prints a report. Content
+tells the kind, not the file's name.
+
+Options and symbols mix in any order, and *--* ends the options. The result goes
+to standard output and all else to standard error. The same input gives the same
+bytes at any thread count and in any locale.
+
+A _symbol_ matches anywhere in a frame's name, as recorded or as shown. One that
+ends in an opening parenthesis also matches at the end of a name that has no
+argument list. With one symbol, only the samples that have a matching frame
+count, and each stack is cut at one match, which becomes its root. Frames with
+the same name are one function, whichever library they are in.
+
+# INPUT
+
+*-i*, *--input* _path_
+	A file, *-* (the default), a directory (its files, except hidden ones) or a
+	quoted glob. Repeatable; inputs add up.
+
+*--run* _command_...
+	Record the rest of the command line with *perf record*, then report. No
+	shell reads the arguments. The command's output goes to standard error.
+	Ctrl-C stops it and still reports. If it fails, the exit status is 2, after
+	the report.
+
+*--call-graph* fp|dwarf
+	How *--run* finds callers. The default is frame pointers.
+
+*--frequency* _hz_
+	Samples a second for *--run*.
+
+*--symfs* _directory_
+	Look below _directory_ for the files that a perf.data names.
+
+*--kallsyms* _file_
+	A copy of /proc/kallsyms from the machine that made a perf.data.
+
+*-j*, *--threads* _n_
+	The default is the cores that the process may use; at most 256 are used.
+
+# SAMPLES AND FRAMES
+
+These apply to every report and format, in five steps. A filter on a field that
+the input lacks is an error.
+
+## 1. Samples
+
+*--event* _name_
+	The event to count; for pprof, the sample type; with *--run*, the event to
+	record. The default is the first input's first. Events are never added up,
+	except the two halves of a hybrid CPU's.
+
+*--exe* _name_
+	Keep commands that start with _name_, or are _name_ cut to the kernel's 15
+	bytes. Repeatable.
+
+*--pid* _list_, *--tid* _list_, *--cpu* _list_
+	Keep these numbers and ranges, as in 3,8-11.
+
+*--time* _from_,_to_
+	Keep these seconds on perf's clock, both ends included. Either may be empty.
+
+*--weight* period|samples
+	The default is the period, where the input has one. Newer kernels give a
+	clock's tick that came late a multiple of its period; by default such ticks
+	count as one each while they add at most 3% to the total. *period* takes
+	every period as recorded, as *perf report* does.
+
+## 2. Names
+
+*--granularity* function|line|file|dso
+	What a frame stands for.
+
+*--rewrite* '_regex_=>_text_'
+	Replace every match of the PCRE2 pattern; $1 in _text_ is its first group.
+	Repeatable. One rule is always on, for HHVM: ^PHP::.+\\.php::=>PHP::
+
+*--short-names*
+	Drop argument lists and template arguments.
+
+## 3. Matching
+
+*--exclude* _symbol_
+	Drop samples that have a matching frame. Repeatable. After this, symbols
+	and budgets are counted and stacks are cut.
+
+*-E*, *--regex*
+	Every symbol is a PCRE2 pattern.
+
+*--ignore-case*
+	Every symbol matches in any letter case.
+
+## 4. Frames
+
+A dropped frame's time goes to its caller. The frame at which a stack was cut
+stays, and a stack with no frames left becomes [other].
+
+*--no-kernel*
+	Drop the frames of the kernel and its modules. A stack of nothing else
+	becomes [kernel].
+
+*--no-inline*
+	Drop inlined frames. This is implied where only some inputs have them.
+
+*--skip* _symbol_, *--only* _symbol_
+	Drop the frames that match; drop the frames that match none. Repeatable.
+	HHVM::retInlHelper is always skipped.
+
+*--collapse-recursion*
+	Where a function comes again, drop all between: A;B;A;C becomes A;C.
+
+## 5. Grouping
+
+*--by* comm|pid|tid
+	Put that value above each stack's outermost frame.
+
+# REPORTS
+
+*--report* _name_
+	The default is *tree*; for several symbols *summary*; with a baseline
+	*compare*.
+
+*tree*
+	Each node's inclusive share, heaviest first. <body> is a node's own time.
+	With a baseline, before, after and the change.
+
+*summary*
+	The samples that each symbol is in, and their share.
+
+*functions*
+	Self and total for each function, with its hot lines below it.
+
+*lines*
+	Self and total for each source line.
+
+*about*
+	One symbol's callers, callees and hot lines, as shares of all samples. A
+	symbol that matches nothing is tried as _file_:_function_.
+
+*hotpath*
+	The heavy paths, indented only where they fork.
+
+*samples*
+	Each sample's time, command, weight and stack, between tabs. It is written
+	while the input is read, so an error may come after some of it.
+
+*info*
+	Events, commands, threads, duration, lost events, and how many stacks are
+	unknown, broken or cut.
+
+*compare*
+	The verdict on the runs before and after a change.
+
+*--reverse*
+	Grow a tree toward the callers; invert *folded* and *svg*.
+
+*--root-last*
+	A stack is cut at its outermost match, or under *--reverse* at its innermost.
+	This takes the other one.
+
+*--min-percent* _percent_
+	Leave out smaller nodes. The default is 0.5, and for *hotpath* 5.
+
+*--max-percent* _percent_
+	Leave out longer slices of a *chrome* trace.
+
+*--max-depth* _n_
+	Show _n_ levels of a tree.
+
+*--top* _n_
+	Show _n_ rows. Without it, text shows 10 rows in each list of *about* and
+	*info*, and on a terminal 30 of *functions* and *lines*.
+
+*--sort* self|total
+	The order of functions and lines.
+
+*--source-dir* _directory_
+	Look there first for source files: under ever shorter ends of the recorded
+	path, then as the only file of that name.
+
+# FORMATS
+
+*-f*, *--format* _name_
+	The default follows the extension of *-o*, and is otherwise *text*.
+
+*text*, .txt ++
+*json*, .json ++
+*csv*, .csv
+	Any report.
+
+*markdown*, .md
+	A comparison, for a pull request.
+
+*svg*, .svg ++
+*html*, .html
+	A flame graph; a page with that, both trees and a table. They need no
+	network, and with a baseline are coloured by change.
+
+*folded*, .folded ++
+*callgrind*, .callgrind ++
+*chrome*, .trace.json
+	For other viewers.
+
+*pprof*, .pb.gz
+	A saved profile, for this program or *go tool pprof*.
+
+*-o*, *--output* _file_
+	A file is replaced only by a complete result, and never if it is an input.
+
+*--color* auto|always|never
+	With auto, a terminal gets colour unless NO_COLOR is set.
+
+# REGRESSION SCANS
+
+*--baseline* _path_
+	As *-i*. Each of these files is one run before a change, and each input is
+	one run after it.
+
+*--min-growth* _percent_
+	The smallest growth that fails, as a share of the baseline. The default is 1.
+
+*--max-total-growth* _percent_|off
+	Fail if the median run grew by more. The default is 20.
+
+*--budget* _symbol_=_percent_
+	Fail if the symbol's inclusive share is larger. It is an error if the symbol
+	matches nothing. Repeatable, with or without a baseline.
+
+# OTHER OPTIONS
+
+*--completions* bash|zsh|fish
+	Print a completion script.
+
+*-h*, *--help*, *--version*
+	Print a summary; print the version.
+
+# EXIT STATUS
+
+*0*
+	Done, and any gate passed.
+
+*1*
+	A regression was found, or a budget exceeded.
+
+*2*
+	Bad usage, unreadable input, no samples, too little memory, or output that
+	could not be written.
+
+*3*
+	A comparison had too few samples to judge.
+
+# LIMITS
+
+Input past these is refused.
+
+- A line of text, and so a name in it: 4 MiB.
+- One sample's text: 128 MiB.
+- A stack: 65,536 frames.
+- A pprof profile or a statprof dump, unpacked, with all its names: 512 MiB.
+- The weights of all inputs together: 2^63 - 1.
+
+# SEE ALSO
+
+*perf-record*(1), *perf-script*(1), *perf-call-graph-fleet --help*, and the guide
+and other pages in docs/, which the Debian package puts in
+/usr/share/doc/perf-call-graph.
