@@ -91,7 +91,7 @@ static void lay_out(struct picture *picture)
 static void append_color(struct picture *picture, const struct box *box)
 {
     const struct view *view = picture->page->view;
-    if (box->node && view->baseline_inputs)
+    if (view->baseline_inputs)
         append_change_color(&picture->svg, view_baseline_percent(view, box->total.before),
                             view_percent(view, box->total.after));
     else if (box->node && box->row)
@@ -172,6 +172,11 @@ static void append_heading(struct buffer *svg, const struct page *page)
 {
     append_line(svg, "title", TITLE_BASELINE, &page->title);
     append_line(svg, "summary", SUMMARY_BASELINE, &page->summary);
+    if (page->view->baseline_inputs)
+        buffer_printf(svg,
+                      "<text class=\"summary\" text-anchor=\"end\" x=\"%d\" y=\"%d\">Widths add "
+                      "both sides</text>\n",
+                      WIDTH - MARGIN, SUMMARY_BASELINE);
     legend entries = legend_of(page);
     double x = WIDTH;
     for (size_t i = entries.count; i-- > 0;) {

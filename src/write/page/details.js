@@ -46,9 +46,15 @@ function neighborsOf(row) {
 /**
  * @param {Link} link
  * @param {boolean} isExact
+ * @param {Link} first Its bar is the full one.
  */
-function linkElement({ names, weight }, isExact) {
-    const figure = numberCell(columnsOf("total")[0], weight, isExact);
+function linkElement({ names, weight }, isExact, first) {
+    const figure = numberCell(
+        columnsOf("total")[0],
+        weight,
+        isExact,
+        percentOf(first.weight, "after"),
+    );
     figure.removeAttribute("role");
     const parts = [
         figure,
@@ -72,7 +78,7 @@ function linkSection(heading, links, isExact) {
     const section = html("section", { "aria-label": heading }, html("h2", {}, heading));
     /** @type {(from: number, to: number) => HTMLElement[]} */
     const addLinks = (from, to) => {
-        const elements = links.slice(from, to).map((link) => linkElement(link, isExact));
+        const elements = links.slice(from, to).map((link) => linkElement(link, isExact, links[0]));
         const more = button(
             { class: "more" },
             () => {

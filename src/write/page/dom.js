@@ -33,6 +33,7 @@ function html(tag, attributes = {}, ...children) {
  * @param {(Node | string)[]} children
  */
 function svg(tag, attributes = {}, ...children) {
+    /** @type {SVGElement} */
     const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
     return filled(element, attributes, children);
 }

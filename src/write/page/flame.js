@@ -88,8 +88,13 @@ class FlameView {
         });
         control.addEventListener("scroll", () => this.paint());
         control.addEventListener("blur", () => this.point());
+        control.addEventListener("keyup", ({ key }) => {
+            if (key === "Tab") {
+                this.move((frame) => frame);
+            }
+        });
         new ResizeObserver(() => {
-            if (this.element.isConnected) {
+            if (control.clientWidth) {
                 this.draw(store.scene);
             }
         }).observe(control);

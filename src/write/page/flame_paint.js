@@ -6,6 +6,7 @@ const LABEL_BASELINE = 13;
 const LABEL_PADDING = 3;
 const CHARACTER_WIDTH = 6.7;
 const FRAME_GAP = 0.5;
+const TRAIL_HEIGHT = 2;
 
 const LEAST_LABEL_CHARACTERS = 3;
 const FIRST_WIDE_CHARACTER = "\u3000";
@@ -13,10 +14,11 @@ const FIRST_WIDE_CHARACTER = "\u3000";
 /**
  * @param {Frame} frame
  * @param {number} width
+ * @param {number} height Of the part to outline, at the frame's foot.
  */
-function outlineOf(frame, width = frame.width) {
+function outlineOf(frame, width = frame.width, height = ROW_HEIGHT - 1) {
     const inner = Math.max(width - FRAME_GAP, FRAME_GAP).toFixed(1);
-    return `M${frame.x.toFixed(1)} ${frame.depth * ROW_HEIGHT}h${inner}v${ROW_HEIGHT - 1}h-${inner}z`;
+    return `M${frame.x.toFixed(1)} ${(frame.depth + 1) * ROW_HEIGHT - 1}h${inner}v-${height}h-${inner}z`;
 }
 
 /** @param {Frame} frame */
@@ -57,8 +59,19 @@ function labelOf(frame) {
 
 /** @param {Frame} frame */
 function colorOf(frame) {
-    const { color } = namesOf(frame);
-    return isComparison && color !== "merged" ? changeColor(frame.branch) : color;
+    return isComparison ? changeColor(weightOf(frame)) : namesOf(frame).color;
+}
+
+/**
+ * Underlines as much of a frame as leads to a match, which may be too deep or too narrow to see.
+ * @param {FlameLayout} layout
+ * @param {Frame} frame
+ * @param {Search} search
+ */
+function trailOf(layout, frame, search) {
+    const size = branchesIn(frame).reduce((sum, branch) => sum + search.sizeIn(branch), 0);
+    const isInZoom = frame.depth > layout.zoomed.depth || (frame === layout.zoomed && !layout.skip);
+    return size && isInZoom ? outlineOf(frame, size * layout.pixelsPerSize, TRAIL_HEIGHT) : "";
 }
 
 /**
@@ -67,36 +80,28 @@ function colorOf(frame) {
  * @param {Scene} scene
  */
 function paintFrames(layout, frames, { search, chosen }) {
-    /** By class; later ones are drawn over earlier ones. @type {Map<string, string>} */
-    const paths = new Map();
-    /** @type {(style: string, outline: string) => void} */
-    const add = (style, outline) => void paths.set(style, (paths.get(style) ?? "") + outline);
+    /** Outlines by class. @type {Record<string, string>} */
+    const fills = {};
+    const marks = { "match-trail": "", "match-outline": "", chosen: "" };
     const labels = svg("g");
-    let hiddenMatches = "";
-    let chosenFrames = "";
     for (const frame of frames) {
         const own = frame.skip === undefined ? frame.branch.function : null;
         const isMatch = own && search?.isMatch[own.row];
         const isFaded = !isMatch && (search?.functions.length || frame.depth < layout.zoomed.depth);
         const color = isMatch && !isComparison ? "match" : colorOf(frame);
-        add(isFaded ? `${color} faded` : color, outlineOf(frame));
-        if (isMatch && isComparison) {
-            add("match-outline", outlineOf(frame));
-        }
-        if (!own && search) {
-            const size = branchesIn(frame).reduce((sum, branch) => sum + search.sizeIn(branch), 0);
-            hiddenMatches += size ? outlineOf(frame, size * layout.pixelsPerSize) : "";
-        }
-        chosenFrames += own === chosen ? outlineOf(frame) : "";
+        const style = isFaded ? `${color} faded` : color;
+        const outline = outlineOf(frame);
+        fills[style] = (fills[style] ?? "") + outline;
+        marks["match-trail"] += search && !isMatch ? trailOf(layout, frame, search) : "";
+        marks["match-outline"] += isMatch && isComparison ? outline : "";
+        marks.chosen += own === chosen ? outline : "";
         const label = labelOf(frame);
         if (label) {
-            const place = {
-                x: frame.x + LABEL_PADDING,
-                y: frame.depth * ROW_HEIGHT + LABEL_BASELINE,
-            };
-            labels.append(svg("text", { ...place, class: isFaded ? "faded" : color }, label));
+            const x = frame.x + LABEL_PADDING;
+            const y = frame.depth * ROW_HEIGHT + LABEL_BASELINE;
+            labels.append(svg("text", { x, y, class: style }, label));
         }
     }
-    paths.set("match within", hiddenMatches).set("chosen", chosenFrames);
-    return [...[...paths].map(([style, d]) => svg("path", { class: style, d })), labels];
+    const paths = Object.entries({ ...fills, ...marks });
+    return [...paths.map(([style, d]) => svg("path", { class: style, d })), labels];
 }

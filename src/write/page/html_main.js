@@ -15,7 +15,7 @@ class App {
         this.toolbar = new Toolbar(() => this.control);
         this.details = new Details();
         this.help = /** @type {HTMLDialogElement} */ (byId("help"));
-        this.stage = html("main");
+        this.stage = html("main", {}, ...this.views.map(({ view }) => view.element));
         this.unfocus = button({ class: "focus", title: "Show the whole profile" }, () =>
             this.go({ focus: "", ...NO_ZOOM }),
         );
@@ -85,8 +85,9 @@ class App {
         const hadKeys = this.stage.contains(document.activeElement);
         this.current = this.views.find(({ key }) => key === state.view) ?? this.views[0];
         const { key, view } = this.current;
-        for (const { tab } of this.views) {
-            tab.setAttribute("aria-pressed", String(tab === this.current.tab));
+        for (const entry of this.views) {
+            entry.tab.setAttribute("aria-pressed", String(entry === this.current));
+            entry.view.element.hidden = entry !== this.current;
         }
         this.unfocus.hidden = !focus || key === "functions";
         this.unfocus.textContent = `× ${focus?.label}`;
@@ -94,11 +95,8 @@ class App {
         this.reverse.setAttribute("aria-pressed", String(state.flame === "callers"));
         this.toolbar.draw(scene);
         this.details.draw(scene);
-        if (!view.element.isConnected) {
-            this.stage.replaceChildren(view.element);
-            if (hadKeys) {
-                view.control.focus();
-            }
+        if (hadKeys && !view.element.contains(document.activeElement)) {
+            view.control.focus();
         }
         view.draw(scene);
     }

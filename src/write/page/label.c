@@ -5,13 +5,15 @@
 
 #define KEPT_PARTS 2
 
-/* V8 and Python put a function's file after its name. */
+/* V8 and Python put a function's file after its name. An anonymous one has only V8's mark of its
+ * tier, and is better known by its file. */
 static struct span without_location(struct span name)
 {
     static const char *const starts[] = {" /", " node:", " file:", ":/"};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         const char *at = span_find(name, starts[i]);
-        name = at ? span_between(name.data, at) : name;
+        if (at && at > name.data && !strchr(":*+^~", at[-1]))
+            name = span_between(name.data, at);
     }
     return name;
 }

@@ -41,7 +41,7 @@ function columnsOf(cost) {
         {
             cost,
             key: cost,
-            heading: `${heading} change`,
+            heading: `Δ ${heading}`,
             isMinor: false,
             text: changeText,
             value: changeOf,
@@ -65,8 +65,9 @@ function classOf(column) {
  * @param {Column} column
  * @param {Sides} weight
  * @param {boolean} isExact
+ * @param {number} whole The percentage that fills the bar.
  */
-function numberCell(column, weight, isExact) {
+function numberCell(column, weight, isExact, whole = 100) {
     const cell = html(
         "span",
         { class: classOf(column), role: "gridcell" },
@@ -74,7 +75,7 @@ function numberCell(column, weight, isExact) {
     );
     cell.classList.toggle("nothing", !weight.after && !weight.before);
     if (!column.isMinor) {
-        const width = isComparison ? 100 : Math.min(percentOf(weight, "after"), 100);
+        const width = isComparison ? 100 : (100 * percentOf(weight, "after")) / whole;
         const color = isComparison ? changeColor(weight) : "share";
         cell.prepend(html("i", { class: `bar ${color}`, style: `width: ${width}%` }));
     }
@@ -82,16 +83,15 @@ function numberCell(column, weight, isExact) {
 }
 
 /**
- * A name whose label stands out, and is the last part to be cut.
+ * The label comes first, since the end of a long row is cut.
  * @param {Pick<FunctionRow, "name" | "label" | "color">} names
  */
 function nameParts({ name, label, color }) {
-    const found = name.indexOf(label);
-    const [start, end] = found < 0 ? [0, name.length] : [found, found + label.length];
-    const parts = [name.slice(0, start), name.slice(start, end), name.slice(end)];
+    const rest = name.startsWith(label) ? name.slice(label.length) : `  ${name}`;
     return [
         swatch(color),
-        ...["lead", "label", "trail"].map((style, i) => html("span", { class: style }, parts[i])),
+        html("span", { class: "label" }, label),
+        html("span", { class: "trail" }, rest),
     ];
 }
 
@@ -102,9 +102,11 @@ class RowList {
      * @param {object} source
      * @param {(items: Item[]) => HTMLElement[]} source.render Makes the rows in sight.
      * @param {(item: Item) => FunctionRow} source.functionOf
+     * @param {(item: Item, event: MouseEvent) => void} [source.onClick] After it is selected.
      */
     constructor(attributes, source) {
         this.source = source;
+        this.selectedId = `selected-in-${attributes["aria-label"]}`;
         /** @type {Item[]} */
         this.items = [];
         /** @type {Item | undefined} */
@@ -121,7 +123,9 @@ class RowList {
         new ResizeObserver(() => this.paint()).observe(this.element);
         this.body.addEventListener("click", (event) => {
             const y = event.clientY - this.body.getBoundingClientRect().top;
-            this.select(this.items[Math.floor(y / LIST_ROW_HEIGHT)]);
+            const item = this.items[Math.floor(y / LIST_ROW_HEIGHT)];
+            this.select(item);
+            source.onClick?.(item, event);
         });
         bindKeys(this.element, {
             ArrowDown: () => this.step(1),
@@ -160,11 +164,11 @@ class RowList {
                 "aria-rowindex": first + i + 2,
                 "aria-selected": isSelected,
             };
-            return filled(row, { ...attributes, ...(isSelected && { id: "selected-row" }) }, []);
+            return filled(row, { ...attributes, ...(isSelected && { id: this.selectedId }) }, []);
         });
         this.element.setAttribute(
             "aria-activedescendant",
-            items.some((item) => item === this.selected) ? "selected-row" : "",
+            items.some((item) => item === this.selected) ? this.selectedId : "",
         );
         this.body.style.paddingTop = `${first * LIST_ROW_HEIGHT}px`;
         this.body.replaceChildren(...rows);

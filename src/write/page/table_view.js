@@ -19,6 +19,11 @@ class TableView {
             this.addHeading(column.key, column.heading, classOf(column));
         }
         this.addHeading("name", "Function", "name");
+        const mostSelf = realFunctions.reduce(
+            (most, { self }) => Math.max(most, percentOf(self, "after")),
+            0,
+        );
+        this.fullBars = { self: mostSelf, total: 100 };
     }
 
     /** @type {(key: string, text: string, style: string) => void} */
@@ -58,7 +63,7 @@ class TableView {
         const rows = [...(this.search?.functions ?? realFunctions)].sort(
             (a, b) =>
                 (column ? column.value(b[column.cost]) - column.value(a[column.cost]) : 0) ||
-                (a.name < b.name ? -1 : 1),
+                (a.label + a.name < b.label + b.name ? -1 : 1),
         );
         const order = Boolean(column) === isTurned ? "ascending" : "descending";
         for (const [own, heading] of this.headings) {
@@ -69,7 +74,9 @@ class TableView {
 
     /** @param {FunctionRow} row */
     render(row) {
-        const cells = this.columns.map((column) => numberCell(column, row[column.cost], true));
+        const cells = this.columns.map((column) =>
+            numberCell(column, row[column.cost], true, this.fullBars[column.cost]),
+        );
         return html(
             "div",
             {},

@@ -20,6 +20,11 @@ class TreeView {
             {
                 render: (branches) => this.render(branches),
                 functionOf: (branch) => branch.function,
+                onClick: (branch, { target, detail }) => {
+                    if (detail === 2 || (target instanceof Element && target.matches(".toggle"))) {
+                        this.toggle(branch);
+                    }
+                },
             },
         );
         this.element = this.control = this.list.element;
@@ -134,12 +139,11 @@ class TreeView {
             const cells = this.columns.map((column) =>
                 numberCell(column, costs[column.cost], branch.tree.isExact),
             );
-            const toggle = html("span", { class: "toggle" });
-            toggle.addEventListener("click", () => this.toggle(branch));
+
             const name = html(
                 "span",
                 { class: "name", role: "gridcell", style: `--depth: ${branch.depth - shift}` },
-                toggle,
+                html("span", { class: "toggle" }),
                 ...nameParts(branch.function),
             );
             name.classList.toggle("is-match", Boolean(this.search?.isMatch[branch.function.row]));
