@@ -1,12 +1,15 @@
 #include "analyze/full_tree.h"
 
 #include "analyze/distinct_stacks.h"
+#include "base/parallel.h"
 
 #define PREFETCH_STACKS 4
 
 struct grower {
     const struct view *view;
     bool reverse;
+    stack_list stacks;
+    uint32_t *shared; /* by stack: how many nodes it has in common with the one before */
     struct full_tree tree;
     ARRAY(size_t) path;   /* the nodes from the root to the end of the last stack */
     uint32_t *times_open; /* by function: how often it is on that path */
@@ -63,15 +66,45 @@ static function_id function_below(const struct grower *grower, const struct stac
     return stack_function(grower->view, stack, grower->reverse ? depth : stack->depth - 1 - depth);
 }
 
-static void add_stack(struct grower *grower, const struct stack *stack)
+static void prefetch_stack(const struct grower *grower, size_t index)
+{
+    const struct stack *later =
+        &grower->stacks.items[MIN(index + PREFETCH_STACKS, grower->stacks.count - 1)];
+    __builtin_prefetch(later->frames);
+    __builtin_prefetch(later->frames + later->depth / 2);
+    __builtin_prefetch(later->frames + later->depth - 1);
+}
+
+static void measure_share(void *context, size_t lane)
+{
+    const struct grower *grower = context;
+    size_t count = grower->stacks.count, lanes = view_lanes(grower->view);
+    size_t end = parallel_share(count, lane + 1, lanes);
+    for (size_t i = MAX(parallel_share(count, lane, lanes), 1); i < end; i++) {
+        const struct stack *stack = &grower->stacks.items[i], *last = stack - 1;
+        uint32_t depth = 0, most = MIN(stack->depth, last->depth);
+        prefetch_stack(grower, i);
+        while (depth < most &&
+               function_below(grower, stack, depth) == function_below(grower, last, depth))
+            depth++;
+        grower->shared[i] = depth;
+    }
+}
+
+/* Growing the array by doubling would cost as much as filling it. */
+static void reserve_nodes(struct grower *grower)
+{
+    size_t count = 1;
+    for (size_t i = 0; i < grower->stacks.count; i++)
+        count += grower->stacks.items[i].depth - grower->shared[i];
+    ARRAY_RESERVE(grower->tree.nodes, count);
+}
+
+static void add_stack(struct grower *grower, const struct stack *stack, size_t shared)
 {
     const struct view *view = grower->view;
-    size_t depth = 0, most_shared = MIN(stack->depth, grower->path.count - 1);
-    while (depth < most_shared &&
-           open_node(grower, depth + 1)->function == function_below(grower, stack, depth))
-        depth++;
-    climb_to(grower, depth);
-    for (; depth < stack->depth; depth++) {
+    climb_to(grower, shared);
+    for (size_t depth = shared; depth < stack->depth; depth++) {
         function_id function = function_below(grower, stack, depth);
         grower->times_open[function]++;
         descend(grower, function);
@@ -79,26 +112,27 @@ static void add_stack(struct grower *grower, const struct stack *stack)
     uint64_t weight = stack_weight(view, stack);
     struct sides sides = stack_is_baseline(view, stack) ? (struct sides){.before = weight}
                                                         : (struct sides){.after = weight};
-    sides_add(&open_node(grower, depth)->total, sides);
+    sides_add(&open_node(grower, stack->depth)->total, sides);
     sides_add(&grower->tree.costs[stack_function(view, stack, 0)].self, sides);
 }
 
 struct full_tree full_tree_build(const struct view *view, bool reverse)
 {
-    struct grower grower = {view, reverse,
+    struct grower grower = {view, reverse, sorted_stacks(view, reverse),
                             .tree.costs = NEW(struct function_cost, view->functions.count),
                             .times_open = NEW(uint32_t, view->functions.count)};
-    stack_list stacks = sorted_stacks(view, reverse);
+    grower.shared = NEW(uint32_t, grower.stacks.count);
+    parallel_run(view_lanes(view), measure_share, &grower);
+    reserve_nodes(&grower);
     descend(&grower, ROOT_FUNCTION);
-    for (size_t i = 0; i < stacks.count; i++) {
-        const struct stack *later = &stacks.items[MIN(i + PREFETCH_STACKS, stacks.count - 1)];
-        __builtin_prefetch(later->frames);
-        __builtin_prefetch(later->frames + later->depth - 1);
-        add_stack(&grower, &stacks.items[i]);
+    for (size_t i = 0; i < grower.stacks.count; i++) {
+        prefetch_stack(&grower, i);
+        add_stack(&grower, &grower.stacks.items[i], grower.shared[i]);
     }
     climb_to(&grower, 0);
     open_node(&grower, 0)->size = (uint32_t)grower.tree.nodes.count;
-    free(stacks.items);
+    free(grower.stacks.items);
+    free(grower.shared);
     free(grower.path.items);
     free(grower.times_open);
     return grower.tree;

@@ -109,8 +109,10 @@ static void append_figures(struct picture *picture, struct sides total)
         buffer_printf(&picture->text, " (%.2f%% before, %.2f%% after, %+.2f%%)", before, after,
                       after - before);
     } else {
-        buffer_printf(&picture->text, " (%" PRIu64 " ", total.after / page->quantum);
-        append_readable(&picture->text, page->unit, NAME_BYTES);
+        uint64_t count = total.after / page->quantum;
+        bool is_one_sample = count == 1 && strcmp(page->unit, UNIT_SAMPLES) == 0;
+        buffer_printf(&picture->text, " (%" PRIu64 " ", count);
+        append_readable(&picture->text, is_one_sample ? "sample" : page->unit, NAME_BYTES);
         buffer_printf(&picture->text, ", %.2f%%)", after);
     }
 }

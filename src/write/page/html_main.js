@@ -90,7 +90,7 @@ class App {
             entry.view.element.hidden = entry !== this.current;
         }
         this.unfocus.hidden = !focus || key === "functions";
-        this.unfocus.textContent = `× ${focus?.label}`;
+        this.unfocus.textContent = focus ? `× ${focus.label}` : "";
         this.reverse.hidden = key !== "flame";
         this.reverse.setAttribute("aria-pressed", String(state.flame === "callers"));
         this.toolbar.draw(scene);
