@@ -80,7 +80,9 @@ class Branch {
                 reach(nodes.parent[node], seeds[i + 1], seeds[i + 2]);
             }
         }
-        return [...children.values()].sort((a, b) => b.size - a.size);
+        return [...children.values()].sort(
+            (a, b) => b.size - a.size || (a.function.name < b.function.name ? -1 : 1),
+        );
     }
 
     /** From the root down to this branch. */
