@@ -49,6 +49,7 @@ static void add_share(void *context, size_t index)
     const struct view *view = builder->view;
     struct graph_lane lane = {.recent = NEW(uint32_t, view->functions.count + 1),
                               .last_seen = NEW(const struct stack *, view->functions.count)};
+    ARRAY_RESERVE(lane.calls, view->functions.count + 1);
     for (struct stack_range range = view_share(view, index); range.next < range.end; range.next++)
         add_stack(view, &lane, range.next);
     builder->lists[index] = lane.calls;

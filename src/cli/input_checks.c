@@ -7,9 +7,8 @@
 
 struct requirement {
     bool applies;
-    const char *asker;
     enum field field;
-    const char *field_name;
+    const char *field_name, *asker;
 };
 
 static bool fail_for_field(const struct input *input, const struct requirement *need,
@@ -35,21 +34,21 @@ static bool check_fields(const struct profile *profile, const struct plan *plan,
     const struct select_options *select = &options->select;
     enum granularity granularity = select->rename.granularity;
     const struct requirement needs[] = {
-        {filter->event != NULL, "--event", FIELD_EVENT, "event"},
-        {filter->commands.count > 0, "--exe", FIELD_COMM, "comm"},
-        {filter->pids.count > 0, "--pid", FIELD_PID, "pid"},
-        {filter->tids.count > 0, "--tid", FIELD_TID, "tid"},
-        {filter->cpus.count > 0, "--cpu", FIELD_CPU, "cpu"},
-        {filter->has_time, "--time", FIELD_TIME, "time"},
-        {options->write.weight == WEIGHT_PERIOD, "--weight period", FIELD_PERIOD, "period"},
-        {select->grouping == GROUP_PID, "--by pid", FIELD_PID, "pid"},
-        {select->grouping == GROUP_TID, "--by tid", FIELD_TID, "tid"},
-        {select->no_kernel, "--no-kernel", FIELD_IP, "ip"},
-        {granularity == BY_DSO, "--granularity dso", FIELD_DSO, "dso"},
-        {granularity == BY_LINE || granularity == BY_FILE, "this --granularity", FIELD_SRCLINE,
-         "srcline"},
-        {(plan->report->required_fields & FIELD_SRCLINE) != 0, "this report", FIELD_SRCLINE,
-         "srcline"},
+        {filter->event != NULL, FIELD_EVENT, "event", "--event"},
+        {filter->commands.count > 0, FIELD_COMM, "comm", "--exe"},
+        {filter->pids.count > 0, FIELD_PID, "pid", "--pid"},
+        {filter->tids.count > 0, FIELD_TID, "tid", "--tid"},
+        {filter->cpus.count > 0, FIELD_CPU, "cpu", "--cpu"},
+        {filter->has_time, FIELD_TIME, "time", "--time"},
+        {options->write.weight == WEIGHT_PERIOD, FIELD_PERIOD, "period", "--weight period"},
+        {select->grouping == GROUP_PID, FIELD_PID, "pid", "--by pid"},
+        {select->grouping == GROUP_TID, FIELD_TID, "tid", "--by tid"},
+        {select->no_kernel, FIELD_IP, "ip", "--no-kernel"},
+        {granularity == BY_DSO, FIELD_DSO, "dso", "--granularity dso"},
+        {granularity == BY_LINE || granularity == BY_FILE, FIELD_SRCLINE, "srcline",
+         "this --granularity"},
+        {(plan->report->required_fields & FIELD_SRCLINE) != 0, FIELD_SRCLINE, "srcline",
+         "this report"},
     };
     for (const struct requirement *need = needs; need < needs + COUNT_OF(needs); need++) {
         /* Whether frames have lines depends on the code that was hit, so one input with them will

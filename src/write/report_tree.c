@@ -101,6 +101,7 @@ void hotpath_text(FILE *out, const struct result *result)
     struct text text = text_on(out, result);
     struct source_files sources = {result->options->source_dir};
     ARRAY(int) indents = {0}; /* by depth */
+    ARRAY_PUSH(indents, 0);
     bool has_lines = view_has_lines(view);
     text_symbol_heading(&text, view);
     text_cost_heading(&text, view, "function");
@@ -108,8 +109,8 @@ void hotpath_text(FILE *out, const struct result *result)
     size_t rows = rows_to_write(result, SIZE_MAX, SIZE_MAX);
     for (const struct node *node = node_next(&tree->root); node && rows--; node = node_next(node)) {
         bool is_fork = forks(node->key.parent);
-        indents.count = node->depth - 1;
-        int indent = indents.count ? indents.items[indents.count - 1] : 0;
+        indents.count = node->depth;
+        int indent = indents.items[node->depth - 1];
         ARRAY_PUSH(indents, indent + (is_fork ? 2 : 0));
 
         /* Among callers, a stack that ends is no time spent there. */

@@ -287,7 +287,7 @@ TEST(a_pruned_tree_is_the_heavy_part_of_the_whole_tree)
         for (size_t i = 0; i < view->profile->stacks.count; i++) {
             const struct stack *stack = &view->profile->stacks.items[i];
             const struct node *end = follow(whole, view, stack, reverse);
-            assert_true(end->depth == stack->depth && end->self >= stack->samples);
+            assert_true(end && end->depth == stack->depth && end->self >= stack->samples);
         }
         call_tree_free(whole);
         call_tree_free(pruned);
