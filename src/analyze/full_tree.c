@@ -3,7 +3,7 @@
 #include "analyze/distinct_stacks.h"
 #include "base/parallel.h"
 
-#define PREFETCH_STACKS 4
+#define PREFETCH_STACKS 8
 
 struct grower {
     const struct view *view;
@@ -66,13 +66,15 @@ static function_id function_below(const struct grower *grower, const struct stac
     return stack_function(grower->view, stack, grower->reverse ? depth : stack->depth - 1 - depth);
 }
 
-static void prefetch_stack(const struct grower *grower, size_t index)
+/* Sorted stacks lie all over memory, so a later one is fetched meanwhile. */
+static const struct stack *stack_at(const struct grower *grower, size_t index)
 {
     const struct stack *later =
         &grower->stacks.items[MIN(index + PREFETCH_STACKS, grower->stacks.count - 1)];
     __builtin_prefetch(later->frames);
     __builtin_prefetch(later->frames + later->depth / 2);
     __builtin_prefetch(later->frames + later->depth - 1);
+    return &grower->stacks.items[index];
 }
 
 static void measure_share(void *context, size_t lane)
@@ -81,9 +83,8 @@ static void measure_share(void *context, size_t lane)
     size_t count = grower->stacks.count, lanes = view_lanes(grower->view);
     size_t end = parallel_share(count, lane + 1, lanes);
     for (size_t i = MAX(parallel_share(count, lane, lanes), 1); i < end; i++) {
-        const struct stack *stack = &grower->stacks.items[i], *last = stack - 1;
+        const struct stack *stack = stack_at(grower, i), *last = stack - 1;
         uint32_t depth = 0, most = MIN(stack->depth, last->depth);
-        prefetch_stack(grower, i);
         while (depth < most &&
                function_below(grower, stack, depth) == function_below(grower, last, depth))
             depth++;
@@ -125,10 +126,8 @@ struct full_tree full_tree_build(const struct view *view, bool reverse)
     parallel_run(view_lanes(view), measure_share, &grower);
     reserve_nodes(&grower);
     descend(&grower, ROOT_FUNCTION);
-    for (size_t i = 0; i < grower.stacks.count; i++) {
-        prefetch_stack(&grower, i);
-        add_stack(&grower, &grower.stacks.items[i], grower.shared[i]);
-    }
+    for (size_t i = 0; i < grower.stacks.count; i++)
+        add_stack(&grower, stack_at(&grower, i), grower.shared[i]);
     climb_to(&grower, 0);
     open_node(&grower, 0)->size = (uint32_t)grower.tree.nodes.count;
     free(grower.stacks.items);

@@ -49,6 +49,24 @@ class Reader {
         return file;
     }
 
+    /** Follows a link to what is in view. The page itself is asked, as the driver hears late. */
+    async followLink(fragment) {
+        const url = new URL(await this.page.evaluate(() => location.href));
+        url.hash = fragment ?? url.hash;
+        await this.page.goto("about:blank");
+        await this.page.goto(url.href);
+    }
+
+    goBack() {
+        return this.page.evaluate(
+            () =>
+                new Promise((done) => {
+                    addEventListener("popstate", () => done());
+                    history.back();
+                }),
+        );
+    }
+
     /** Waits for what a scroll or a change of size draws. */
     settle() {
         return this.page.evaluate(

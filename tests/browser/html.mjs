@@ -94,14 +94,10 @@ await runTests({
         await reader.search("ev");
         await reader.click(".flame text", "alloc");
         const parts = ".flame text, .matched, aside";
-        const [url, seen] = [reader.page.url(), await reader.text(parts)];
-        await reader.page.goto("about:blank");
-        await reader.page.goto(url);
+        const seen = await reader.text(parts);
+        await reader.followLink();
         assert.equal(await reader.text(parts), seen);
-        await reader.page.goto(
-            `${url.split("#")[0]}#view=x&zoom=9.y&skip=-1&chosen=%&focus=z&sort=-`,
-        );
-        await reader.settle();
+        await reader.followLink("view=x&zoom=9.y&skip=-1&chosen=%&focus=z&sort=-");
         assert.equal((await reader.labels()).length, 9);
     },
 
@@ -141,7 +137,7 @@ await runTests({
             assert.equal(await reader.text("aside .full-name"), shown);
         }
         await reader.press("1");
-        await reader.page.reload();
+        await reader.followLink();
         assert.equal(await reader.text("aside .full-name"), AWKWARD_NAMES.at(-1)[1]);
     },
 

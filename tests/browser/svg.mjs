@@ -14,7 +14,7 @@ await runTests({
         assert.deepEqual(await reader.labels(), ALL_LABELS);
         await reader.click(FRAME, "parse");
         assert.deepEqual(await reader.labels(), ["all", "main", "parse", "alloc", "lex"]);
-        await reader.page.goBack();
+        await reader.goBack();
         assert.deepEqual(await reader.labels(), ALL_LABELS);
         await reader.click(FRAME, "lex");
         await reader.click("button", "Reset zoom");

@@ -61,5 +61,6 @@ legend legend_of(const struct page *page)
     for (size_t kind = COUNT_OF(kinds); kind-- > 0;)
         if (is_used[kind])
             ARRAY_PUSH(entries, (struct legend_entry){kinds[kind].name, kinds[kind].name});
+    ARRAY_PUSH(entries, (struct legend_entry){"merged", "merged"});
     return entries;
 }
