@@ -5,7 +5,6 @@
 struct graph_lane {
     struct interner index;
     call_list calls;
-    uint32_t *recent;               /* by callee: the call that last led to it, plus 1 */
     const struct stack **last_seen; /* by function */
 };
 
@@ -16,17 +15,15 @@ struct graph_builder {
 
 static struct call *call_between(struct graph_lane *lane, frame_id caller, function_id callee)
 {
-    /* Most functions are called from one place most of the time. */
-    uint32_t *recent = &lane->recent[callee == NO_CALLEE ? 0 : callee + 1];
-    if (!*recent || lane->calls.items[*recent - 1].caller != caller) {
-        bool added;
-        *recent = 1 + interner_put(&lane->index, (const uint32_t[]){caller, callee},
-                                   2 * sizeof(uint32_t), &added)
-                          ->value;
-        if (added)
-            ARRAY_PUSH(lane->calls, (struct call){caller, callee});
+    const uint64_t key = (uint64_t)caller << 32 | callee;
+    uint32_t hash = (uint32_t)(key * 0x9e3779b97f4a7c15u >> 32);
+    const struct interned *known = interner_find_hashed(&lane->index, &key, sizeof key, hash);
+    if (!known) {
+        known =
+            interner_add_hashed(&lane->index, &key, sizeof key, hash, (uint32_t)lane->calls.count);
+        ARRAY_PUSH(lane->calls, (struct call){caller, callee});
     }
-    return &lane->calls.items[*recent - 1];
+    return lane->calls.items + known->value;
 }
 
 static void add_stack(const struct view *view, struct graph_lane *lane, const struct stack *stack)
@@ -47,14 +44,12 @@ static void add_share(void *context, size_t index)
 {
     const struct graph_builder *builder = context;
     const struct view *view = builder->view;
-    struct graph_lane lane = {.recent = NEW(uint32_t, view->functions.count + 1),
-                              .last_seen = NEW(const struct stack *, view->functions.count)};
-    ARRAY_RESERVE(lane.calls, view->functions.count + 1);
+    struct graph_lane lane = {.last_seen = NEW(const struct stack *, view->functions.count)};
+
     for (struct stack_range range = view_share(view, index); range.next < range.end; range.next++)
         add_stack(view, &lane, range.next);
     builder->lists[index] = lane.calls;
     interner_release(&lane.index);
-    free(lane.recent);
     free(lane.last_seen);
 }
 

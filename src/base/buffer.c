@@ -2,30 +2,18 @@
 
 #include <stdio.h>
 
-#include "base/memory.h"
-
-char *buffer_reserve(struct buffer *buffer, size_t extra)
-{
-    if (extra >= buffer->capacity - buffer->size)
-        buffer->data = memory_grow(buffer->data, &buffer->capacity, buffer->size + extra + 1, 1);
-    return buffer->data + buffer->size;
-}
-
-void buffer_append(struct buffer *buffer, struct span bytes)
-{
-    if (bytes.size)
-        memcpy(buffer_reserve(buffer, bytes.size), bytes.data, bytes.size);
-    buffer->size += bytes.size;
-}
-
 void buffer_vprintf(struct buffer *buffer, const char *format, va_list args)
 {
-    char *text;
-    int size = vasprintf(&text, format, args);
+    va_list again;
+    va_copy(again, args);
+    char *room = buffer_reserve(buffer, 0);
+    int size = vsnprintf(room, buffer->capacity - buffer->size, format, args);
     if (size < 0)
         memory_exhausted();
-    buffer_append(buffer, (struct span){text, (size_t)size});
-    free(text);
+    if ((size_t)size >= buffer->capacity - buffer->size)
+        vsnprintf(buffer_reserve(buffer, (size_t)size), (size_t)size + 1, format, again);
+    va_end(again);
+    buffer->size += (size_t)size;
 }
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)

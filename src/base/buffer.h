@@ -5,6 +5,7 @@
 #include <stdarg.h>
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/span.h"
 
 struct buffer {
@@ -13,8 +14,21 @@ struct buffer {
 };
 
 /* Makes room for `extra` more bytes and a NUL, and returns where they go. */
-char *buffer_reserve(struct buffer *buffer, size_t extra);
-void buffer_append(struct buffer *buffer, struct span bytes);
+static inline char *buffer_reserve(struct buffer *buffer, size_t extra)
+{
+    if (!buffer->data || extra >= buffer->capacity - buffer->size)
+        buffer->data = memory_grow(buffer->data, &buffer->capacity, buffer->size + extra + 1, 1);
+    return buffer->data + buffer->size;
+}
+
+static inline void buffer_append(struct buffer *buffer, struct span bytes)
+{
+    if (bytes.size)
+        memcpy(buffer_reserve(buffer, bytes.size), bytes.data, bytes.size);
+    buffer->size += bytes.size;
+}
+
+/* No argument may lie within the buffer. */
 void buffer_printf(struct buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 void buffer_vprintf(struct buffer *buffer, const char *format, va_list args)
     __attribute__((format(printf, 2, 0)));

@@ -240,17 +240,14 @@ TEST(self_weights_add_up_and_recursion_counts_once)
     }
 }
 
-/* The node that a stack ends at, or the last that the pruned tree has on its way. */
+/* The node that a stack ends at, or NULL. */
 static const struct node *follow(const struct call_tree *tree, const struct view *view,
                                  const struct stack *stack, bool reverse)
 {
-    const struct node *node = &tree->root, *child;
-    while (
-        node->depth < stack->depth &&
-        (child = call_tree_child(
-             tree, node,
-             stack_function(view, stack, reverse ? node->depth : stack->depth - 1 - node->depth))))
-        node = child;
+    const struct node *node = &tree->root;
+    for (uint32_t i = 0; node && i < stack->depth; i++)
+        node = call_tree_child(tree, node,
+                               stack_function(view, stack, reverse ? i : stack->depth - 1 - i));
     return node;
 }
 
