@@ -5,6 +5,11 @@
 #define MOST_TASKS 65536 /* with a time of day, no two are alike */
 #define MOST_HEADERS 65536
 
+struct known_symbol {
+    frame_id frame;
+    pattern_id patterns[4]; /* by the line's size, which varies with the offset's */
+};
+
 struct frame_cache *frame_cache_new(struct profile *profile)
 {
     struct frame_cache *cache = NEW(struct frame_cache, 1);
@@ -25,9 +30,11 @@ void frame_cache_free(struct frame_cache *cache)
     interner_release(&cache->task_index[true]);
     interner_release(&cache->event_index);
     interner_release(&cache->comm_index);
+    interner_release(&cache->header_index);
     buffer_release(&cache->key);
     free(cache->lines.starts.items);
     free(cache->stack.items);
+    free(cache->known_symbols.items);
     free(cache->srclines.items);
     free(cache->tasks.items);
     free(cache->headers.items);
@@ -38,16 +45,21 @@ void frame_cache_free(struct frame_cache *cache)
 
 void frame_cache_begin_block(struct frame_cache *cache, struct span text, const struct input *input)
 {
-    if (cache->input != input)
-        cache->first_own_header = cache->headers.count;
+    if (cache->input != input || cache->headers.count >= MOST_HEADERS) {
+        interner_release(&cache->header_index);
+        cache->headers.count = 0;
+    }
     cache->input = input;
     line_index_build(&cache->lines, text);
-    line_cache_begin_block(cache->line_cache, &cache->lines);
+    if (line_cache_begin_block(cache->line_cache, &cache->lines))
+        for (size_t i = 0; i < cache->known_symbols.count; i++)
+            cache->known_symbols.items[i] =
+                (struct known_symbol){cache->known_symbols.items[i].frame};
     ARRAY_RESERVE(cache->stack, cache->lines.count + 2);
 }
 
 /* A new address is most often in a known function. */
-static frame_id frame_of_symbol(struct frame_cache *cache, const struct frame_text *text)
+static struct known_symbol *symbol_of(struct frame_cache *cache, const struct frame_text *text)
 {
     char *key = buffer_reserve(&cache->key, text->symbol.size + text->dso.size + 2);
     char *end = mempcpy(key, text->symbol.data, text->symbol.size);
@@ -57,38 +69,47 @@ static frame_id frame_of_symbol(struct frame_cache *cache, const struct frame_te
     bool added;
     struct interned *known = interner_put(&cache->symbols, key, (size_t)(end - key), &added);
     if (added)
-        known->value = name_frame(cache->profile, text);
-    return known->value;
+        ARRAY_PUSH(cache->known_symbols, (struct known_symbol){name_frame(cache->profile, text)});
+    return &cache->known_symbols.items[known->value];
 }
 
 uint32_t frame_cache_frame(struct frame_cache *cache, struct span line, uint32_t part)
 {
     uint32_t meaning;
-    if (line_cache_find(cache->line_cache, line, &meaning) &&
-        !(meaning & (MEANS_SRCLINE | MEANS_HEADER)))
+    if (line_cache_find(cache->line_cache, line, &meaning))
         return meaning;
     struct frame_text text;
     frame_line_read(span_trim_end(line), &text);
     meaning = part | (text.inlined ? MEANS_INLINED : 0);
     text.inlined = false;
-    meaning |= frame_of_symbol(cache, &text);
-    line_cache_add(cache->line_cache, line, meaning);
+    struct known_symbol *symbol = symbol_of(cache, &text);
+    meaning |= symbol->frame;
+
+    struct span holes[2];
+    frame_line_holes(span_trim_end(line), &text, holes);
+    pattern_id *pattern = &symbol->patterns[line.size % COUNT_OF(symbol->patterns)];
+    *pattern = line_cache_add(cache->line_cache, line, meaning, *pattern, holes);
     return meaning;
 }
 
 uint32_t frame_cache_srcline(struct frame_cache *cache, struct span line)
 {
-    struct frame_text text;
-    srcline_read(span_trim_end(line), &text);
     bool added;
-    uint32_t id = interner_put(&cache->srcline_index, line.data, line.size, &added)->value;
+    struct interned *known = interner_put(&cache->srcline_index, line.data, line.size, &added);
     if (added) {
+        struct frame_text text;
+        srcline_read(span_trim_end(line), &text);
         const char *file = text.file.size ? profile_string(cache->profile, text.file) : NULL;
         ARRAY_PUSH(cache->srclines, (struct frame){.file = file, .line = file ? text.line : 0});
+        known->value |= MEANS_SRCLINE | (text.inlined ? MEANS_INLINED : 0);
     }
-    uint32_t meaning = id | MEANS_SRCLINE | (text.inlined ? MEANS_INLINED : 0);
-    line_cache_add(cache->line_cache, line, meaning);
-    return meaning;
+    return known->value;
+}
+
+uint32_t frame_cache_known_srcline(const struct frame_cache *cache, struct span line)
+{
+    const struct interned *known = interner_find(&cache->srcline_index, line.data, line.size);
+    return known ? known->value : 0;
 }
 
 bool frame_cache_has_file(const struct frame_cache *cache, uint32_t srcline)
@@ -191,8 +212,14 @@ void frame_cache_sample(struct frame_cache *cache, const struct header *header,
 void frame_cache_remember_header(struct frame_cache *cache, struct span line,
                                  const struct sample *sample)
 {
-    if (cache->headers.count == MOST_HEADERS)
-        return;
-    line_cache_add(cache->line_cache, line, (uint32_t)cache->headers.count | MEANS_HEADER);
-    ARRAY_PUSH(cache->headers, *sample);
+    bool added;
+    interner_put(&cache->header_index, line.data, line.size, &added);
+    if (added)
+        ARRAY_PUSH(cache->headers, *sample);
+}
+
+const struct sample *frame_cache_known_header(const struct frame_cache *cache, struct span line)
+{
+    const struct interned *known = interner_find(&cache->header_index, line.data, line.size);
+    return known ? &cache->headers.items[known->value] : NULL;
 }

@@ -7,11 +7,10 @@
 #include "read/perf_script/header.h"
 #include "read/perf_script/line_cache.h"
 
-/* What a text means: the id of a frame, or with these bits of something else. */
-#define MEANS_SRCLINE LINE_CACHE_SPECIAL
-#define MEANS_HEADER (LINE_CACHE_SPECIAL << 1)  /* one without a time, if a frame follows */
-#define MEANS_INLINED (LINE_CACHE_SPECIAL << 2) /* the frame or source line says so */
-#define MEANS_PART (LINE_CACHE_SPECIAL << 3)    /* the frame is not a line of its own */
+/* What a text means: the id of a frame or of a source line, with these bits. */
+#define MEANS_INLINED LINE_CACHE_SPECIAL     /* it says that it is */
+#define MEANS_PART (LINE_CACHE_SPECIAL << 1) /* the frame is not a line of its own */
+#define MEANS_SRCLINE (LINE_CACHE_SPECIAL << 2)
 #define MEANING_ID(meaning) ((meaning) & (LINE_CACHE_SPECIAL - 1))
 
 struct frame_cache {
@@ -21,13 +20,14 @@ struct frame_cache {
     ARRAY(frame_id) stack;
 
     /* The rest is private. */
-    struct interner symbols, variants, srcline_index, event_index, comm_index;
+    struct interner symbols, variants, srcline_index, event_index, comm_index, header_index;
     struct interner task_index[2]; /* by is_one_line */
+    ARRAY(struct known_symbol) known_symbols;
     ARRAY(struct frame) srclines;
     ARRAY(struct sample) tasks, headers;
     string_list events, comms;
     const struct input *input;
-    size_t first_own_header; /* those before it are of other inputs */
+
     struct buffer key;
     struct span recent_event_text;
     const char *recent_event;
@@ -45,6 +45,9 @@ void frame_cache_begin_block(struct frame_cache *cache, struct span text,
 uint32_t frame_cache_frame(struct frame_cache *cache, struct span line, uint32_t part);
 uint32_t frame_cache_srcline(struct frame_cache *cache, struct span line);
 
+/* The meaning of a source line that has been read before, or 0. */
+uint32_t frame_cache_known_srcline(const struct frame_cache *cache, struct span line);
+
 /* Whether the source line names a file. */
 bool frame_cache_has_file(const struct frame_cache *cache, uint32_t srcline);
 
@@ -56,16 +59,9 @@ frame_id frame_cache_inlined_in(struct frame_cache *cache, frame_id frame, frame
 void frame_cache_sample(struct frame_cache *cache, const struct header *header,
                         struct sample *sample);
 
-/* Headers without a time repeat, so the line cache can hold them too. */
+/* Headers without a time repeat whole. The second gives NULL for one that is not remembered. */
 void frame_cache_remember_header(struct frame_cache *cache, struct span line,
                                  const struct sample *sample);
-
-/* NULL unless `meaning` is such a header, from this input. */
-static inline const struct sample *frame_cache_header(const struct frame_cache *cache,
-                                                      uint32_t meaning)
-{
-    bool is_own = (meaning & MEANS_HEADER) && MEANING_ID(meaning) >= cache->first_own_header;
-    return is_own ? &cache->headers.items[MEANING_ID(meaning)] : NULL;
-}
+const struct sample *frame_cache_known_header(const struct frame_cache *cache, struct span line);
 
 #endif

@@ -106,6 +106,19 @@ unsigned frame_line_read(struct span line, struct frame_text *frame)
     return FIELD_IP | (frame->symbol.size ? FIELD_SYM : 0) | (open ? FIELD_DSO : 0);
 }
 
+void frame_line_holes(struct span line, const struct frame_text *frame, struct span holes[2])
+{
+    struct span after = span_between(span_end(frame->symbol), span_end(line));
+    holes[0] = holes[1] = (struct span){after.data, 0};
+    if (span_drop_prefix(&after, "+0x"))
+        holes[0] = frame_line_address(after);
+    struct span address = frame_line_address(line);
+    if (line.data[0] == '\t' && span_end(address) == line.data + 1 + ADDRESS_DIGITS)
+        holes[1] = (struct span){line.data + 2, ADDRESS_DIGITS - 1};
+    else
+        holes[1] = span_after(address, 1);
+}
+
 /* weave.c:108, weave.c:108 (discriminator 2), ??:0, libc.so.6[f8350], weave+201 */
 bool srcline_read(struct span line, struct frame_text *frame)
 {

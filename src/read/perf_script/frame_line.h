@@ -16,6 +16,10 @@ struct span frame_line_address(struct span line);
  * the line shows. It must start with an address. */
 unsigned frame_line_read(struct span line, struct frame_text *frame);
 
+/* The two parts of a line that was read so which do not matter to its frame: the digits of its
+ * offset, and those of its address but for the kernel's bit. Either may be empty. */
+void frame_line_holes(struct span line, const struct frame_text *frame, struct span holes[2]);
+
 /* Fills file, line and inlined. The file is empty where perf found none. False if this is no
  * source line. */
 bool srcline_read(struct span line, struct frame_text *frame);

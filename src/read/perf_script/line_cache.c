@@ -2,14 +2,18 @@
 
 #include "base/avx2.h"
 
-#define BUCKET_BITS 16
+#define BUCKET_BITS 15
 #define PLACE_BITS 20 /* a slot is a tag from the hash, above an entry's place in the store */
 #define PLACE_MASK (((uint32_t)1 << PLACE_BITS) - 1)
 #define UNIT_BYTES 8 /* places count in these */
 #define STORE_BYTES ((size_t)UNIT_BYTES << PLACE_BITS)
 #define LONGEST_LINE_BYTES 4096
-#define LOOKAHEAD_LINES 12
-#define ADDRESS_TAIL_OFFSET 9 /* of the last 8 digits, after a tab */
+#define LOOKAHEAD_LINES 24
+#define HOLE '\0'
+
+/* In a line that starts with a tab: the 8 digits before the address's last 2, and the symbol. */
+#define REGION_OFFSET 7
+#define NAME_OFFSET 17
 
 struct entry {
     uint32_t value, size;
@@ -59,12 +63,15 @@ static inline uint64_t load_word(const char *bytes)
     return word;
 }
 
-/* A short line's words run into what follows it, which only makes for misses. */
+/* Nearby addresses share a slot. A short line's words run into what follows it, which only makes
+ * for misses. */
 static inline uint64_t hash_line(struct span line)
 {
-    uint64_t address = load_word(line.data + ADDRESS_TAIL_OFFSET);
+    uint64_t region = load_word(line.data + REGION_OFFSET),
+             name = load_word(line.data + NAME_OFFSET);
     uint64_t middle = load_word(line.data + line.size / 2);
-    return (address + middle * 9 + (line.size << 4)) * 0x9e3779b97f4a7c15u;
+    uint64_t mixed = region + (name << 7 | name >> 57) + (middle << 21 | middle >> 43) + line.size;
+    return mixed * 0x9e3779b97f4a7c15u;
 }
 
 static inline size_t bucket_of(uint64_t hash)
@@ -91,12 +98,26 @@ static inline struct entry *entry_at(const struct line_cache *cache, uint32_t pl
 
 static inline bool matches(const struct entry *entry, struct span line)
 {
-    return entry->size == line.size && memcmp(entry->text, line.data, line.size) == 0;
+    typedef char bytes __attribute__((vector_size(16)));
+    typedef uint64_t words __attribute__((vector_size(16)));
+    if (entry->size != line.size)
+        return false;
+    if (line.size < sizeof(bytes))
+        return memcmp(entry->text, line.data, line.size) == 0;
+    words differences = {0};
+    for (size_t offset = 0; offset < line.size; offset += sizeof(bytes)) {
+        bytes pattern, text;
+        memcpy(&pattern, entry->text + MIN(offset, line.size - sizeof(bytes)), sizeof pattern);
+        memcpy(&text, line.data + MIN(offset, line.size - sizeof(bytes)), sizeof text);
+        differences |= (words)((pattern != text) & (pattern != HOLE));
+    }
+    return !(differences[0] | differences[1]);
 }
 
-void line_cache_begin_block(struct line_cache *cache, const struct line_index *lines)
+bool line_cache_begin_block(struct line_cache *cache, const struct line_index *lines)
 {
-    if (cache->used_bytes > STORE_BYTES - 2 * (size_t)LONGEST_LINE_BYTES)
+    bool is_full = cache->used_bytes > STORE_BYTES - 2 * (size_t)LONGEST_LINE_BYTES;
+    if (is_full)
         clear(cache);
     const struct line_index index = cache->lines = *lines;
     ARRAY_RESERVE(cache->places, index.count + LOOKAHEAD_LINES);
@@ -111,6 +132,7 @@ void line_cache_begin_block(struct line_cache *cache, const struct line_index *l
     for (size_t i = 0; i < index.count; i++)
         places[i] = likely_place(cache, (uint64_t)places[i] << 32);
     memset(places + index.count, 0, LOOKAHEAD_LINES * sizeof *places);
+    return is_full;
 }
 
 static inline __attribute__((always_inline)) size_t
@@ -141,7 +163,9 @@ take_run(const struct line_cache *cache, size_t first, uint32_t *values, uint32_
 #ifdef __x86_64__
 WITH_AVX2 static inline __m256i equal_at(const struct entry *entry, struct span line, size_t offset)
 {
-    return _mm256_cmpeq_epi8(load_vector(entry->text + offset), load_vector(line.data + offset));
+    __m256i pattern = load_vector(entry->text + offset);
+    return _mm256_cmpeq_epi8(pattern, load_vector(line.data + offset)) |
+           _mm256_cmpeq_epi8(pattern, _mm256_set1_epi8(HOLE));
 }
 
 /* Lengths vary too much for memcmp's branches to be predicted. Four overlapping loads cover most.
@@ -179,27 +203,43 @@ size_t line_cache_take_run(const struct line_cache *cache, size_t first, uint32_
 
 bool line_cache_find(const struct line_cache *cache, struct span line, uint32_t *value)
 {
-    const struct entry *entry = entry_at(cache, likely_place(cache, hash_line(line)));
-    *value = entry->value;
-    return matches(entry, line);
+    uint64_t hash = hash_line(line);
+    struct bucket bucket = cache->buckets[bucket_of(hash)];
+    const uint32_t slots[] = {bucket.newer ^ tag_of(hash), bucket.older ^ tag_of(hash)};
+    for (size_t i = 0; i < COUNT_OF(slots); i++) {
+        if (slots[i] <= PLACE_MASK && matches(entry_at(cache, slots[i]), line)) {
+            *value = entry_at(cache, slots[i])->value;
+            return true;
+        }
+    }
+    return false;
 }
 
-void line_cache_add(struct line_cache *cache, struct span line, uint32_t value)
+static pattern_id add_pattern(struct line_cache *cache, struct span line, uint32_t value,
+                              const struct span holes[2])
 {
     size_t bytes = (sizeof(struct entry) + line.size + UNIT_BYTES - 1) / UNIT_BYTES * UNIT_BYTES;
-    if (line.size > LONGEST_LINE_BYTES || bytes + VECTOR_BYTES > STORE_BYTES - cache->used_bytes)
-        return;
-    uint32_t place = (uint32_t)(cache->used_bytes / UNIT_BYTES);
+    if (line.size > LONGEST_LINE_BYTES || bytes + VECTOR_BYTES > STORE_BYTES - cache->used_bytes ||
+        span_find_last(line, HOLE))
+        return 0;
+    pattern_id place = (pattern_id)(cache->used_bytes / UNIT_BYTES);
     struct entry *entry = entry_at(cache, place);
     *entry = (struct entry){value, (uint32_t)line.size};
     memcpy(entry->text, line.data, line.size);
+    for (size_t i = 0; line.size > NAME_OFFSET && i < 2; i++)
+        memset(entry->text + (holes[i].data - line.data), HOLE, holes[i].size);
     cache->used_bytes += bytes;
+    return place;
+}
 
+pattern_id line_cache_add(struct line_cache *cache, struct span line, uint32_t value,
+                          pattern_id likely, const struct span holes[2])
+{
+    bool fits = entry_at(cache, likely)->value == value && matches(entry_at(cache, likely), line);
+    pattern_id place = fits ? likely : add_pattern(cache, line, value, holes);
     uint64_t hash = hash_line(line);
     struct bucket *bucket = &cache->buckets[bucket_of(hash)];
-    if ((bucket->newer & ~PLACE_MASK) != tag_of(hash))
-        bucket->older = bucket->newer;
-    if ((bucket->older & ~PLACE_MASK) == tag_of(hash))
-        bucket->older = 0;
-    bucket->newer = tag_of(hash) | place;
+    if (place)
+        *bucket = (struct bucket){tag_of(hash) | place, bucket->newer};
+    return place;
 }

@@ -173,12 +173,15 @@ static void take_known_chain(struct parser *parser)
             parser->has_chain = true;
             parser->position = AFTER_FRAME;
         }
-        if ((stopper & MEANS_SRCLINE) && parser->position == AFTER_FRAME) {
-            on_srcline(parser, stopper);
-            parser->position = IN_CHAIN;
-        } else if (stopper - MEANING_ID(stopper) == MEANS_INLINED) {
+        struct span line = line_number(parser, parser->line);
+        if (stopper - MEANING_ID(stopper) == MEANS_INLINED) {
             on_frame(parser, stopper);
             parser->position = AFTER_FRAME;
+        } else if (line.size && parser->position == AFTER_FRAME &&
+                   parser->line < parser->line_count && line.data[0] == ' ' &&
+                   (stopper = frame_cache_known_srcline(parser->cache, line))) {
+            on_srcline(parser, stopper);
+            parser->position = IN_CHAIN;
         } else {
             return;
         }
@@ -188,14 +191,14 @@ static void take_known_chain(struct parser *parser)
 /* A header that has been seen before, and is one again because a frame follows it. */
 static bool take_known_header(struct parser *parser)
 {
-    uint32_t meaning;
-    if (parser->layout->has_times || parser->line + 1 >= parser->cache->lines.count ||
-        !line_cache_find(parser->cache->line_cache, line_number(parser, parser->line), &meaning) ||
-        !frame_cache_header(parser->cache, meaning) ||
-        !line_is_frame(line_number(parser, parser->line + 1)))
+    const struct sample *known =
+        parser->layout->has_times
+            ? NULL
+            : frame_cache_known_header(parser->cache, line_number(parser, parser->line));
+    if (!known || !line_is_frame(line_number(parser, parser->line + 1)))
         return false;
     open_sample(parser);
-    parser->sample = *frame_cache_header(parser->cache, meaning);
+    parser->sample = *known;
     parser->position = IN_CHAIN;
     parser->line++;
     return true;
