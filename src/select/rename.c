@@ -2,6 +2,7 @@
 
 #include "select/pattern.h"
 #include "select/short_name.h"
+#include "select/stable_name.h"
 
 #define REWRITE_ARROW "=>"
 
@@ -44,7 +45,9 @@ struct renamer *renamer_new(const struct rename_options *options, struct error *
     struct renamer *renamer = NEW(struct renamer, 1);
     renamer->options = options;
     if (add_rewrites(renamer, default_rewrites, COUNT_OF(default_rewrites), err) &&
-        add_rewrites(renamer, options->rewrites.items, options->rewrites.count, err))
+        add_rewrites(renamer, options->rewrites.items, options->rewrites.count, err) &&
+        (!options->compares_runs ||
+         add_rewrites(renamer, stable_name_rewrites, stable_name_rewrite_count, err)))
         return renamer;
     renamer_free(renamer);
     return NULL;

@@ -17,5 +17,8 @@ const struct report reports[] = {
     {"info", "events, commands, threads and the recording's health", info_text, info_data,
      info_columns, .needs = NEED_COMMS | NEED_THREADS, .symbols = SYMBOLS_AT_MOST_ONE,
      .counts_frames = true},
+    {"compare", "what grew since the baseline, with a verdict", compare_text, compare_data,
+     compare_columns, compare_markdown, .symbols = SYMBOLS_AT_MOST_ONE,
+     .baseline = BASELINE_REQUIRED},
     {0},
 };
