@@ -99,6 +99,12 @@ setup() {
     expect_refusal 'line 3: a folded stack must end in'
 }
 
+@test "folded stacks whose first name is very long" {
+    printf '%030000d;b 1\n' 0 >long.folded
+    pcg -i long.folded -f folded
+    expect_output <long.folded
+}
+
 @test "a statprof dump has stacks, lines and seconds" {
     pcg -i "$TESTDATA/statprof/hg-commit.dump.zst" -f folded
     expect_output <"$TESTDATA/statprof/hg-commit.folded"

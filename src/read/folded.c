@@ -49,7 +49,7 @@ bool folded_recognize(struct span head)
             continue;
         if (!rest.size && is_cut)
             return fitting + others ? fitting > others
-                                    : span_find_last(line, ';') && !span_find_last(line, '\0');
+                                    : !span_find_last(line, '\0'); /* no header is so long */
         bool fits = split_line(line, &stack, &count) && !span_find_last(line, '\0');
         has_semicolon |= fits && span_find_last(stack, ';');
         if (fits && (has_semicolon || !is_blank(line.data[0])))
