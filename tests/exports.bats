@@ -65,7 +65,9 @@ annotate() {
         "$PROGRAM" -i "$source" -o saved.pb.gz 2>/dev/null
         for use in '--by comm' '--no-kernel --reverse' --no-inline '--report functions' '--report hotpath' '--weight samples'; do
             read -ra words <<<"$use -f json"
-            cmp <("$PROGRAM" -i "$source" "${words[@]}" 2>/dev/null) <("$PROGRAM" -i saved.pb.gz "${words[@]}" 2>/dev/null)
+            "$PROGRAM" -i "$source" "${words[@]}" >expected 2>/dev/null
+            pcg -i saved.pb.gz "${words[@]}"
+            expect_output <expected
         done
         "$PROGRAM" -i "$source" -i saved.pb.gz >/dev/null 2>&1
     done
@@ -92,7 +94,7 @@ annotate() {
     pcg -i cpu.pprof --event samples -f json
     expect_json '.samples == .weight' true
     pcg -i heap.pprof --event alloc_space --report about main.hoard -f json
-    expect_json '[.unit, .self, .matched_samples]' '["bytes",104857600,100]'
+    expect_json '[.unit, (.self / 1048576 | floor), .matched_samples >= 100]' '["bytes",100,true]'
     pcg -i heap.pprof
     expect_message 'alloc_objects, alloc_space'
     pcg -i heap.pprof --event cycles

@@ -85,6 +85,15 @@ setup() {
     expect_output 'main;inner 4'
 }
 
+@test "samples with and without periods in one input are not weighed against each other" {
+    perf_text 'app  4120     1.000000:     250000 cpu-clock:|inner|main' >timed.txt
+    pcg -f json < <(cat timed.txt good.txt)
+    expect_json .weight 750000
+    expect_message '2 lines were not understood'
+    pcg < <(perf_text 'app  4120     1.000000: cpu-clock:|main' && cat timed.txt)
+    expect_refusal 'samples with a period and samples without'
+}
+
 @test "an input with other events than the first input's is refused" {
     perf_text 'app  4120     1.000000:        100 cycles:|main' >cycles.txt
     perf_text 'app  4120     1.000000:        100 faults:|main' >faults.txt
@@ -95,6 +104,7 @@ setup() {
 @test "folded stacks: as people save them, and a bad line with its number" {
     pcg -f folded < <(printf '\xef\xbb\xbf# a comment\r\nmain;f(int, char)\t2 \r\n\r\nmain 1.0\r\nmain;none 0')
     expect_output 'main 1' 'main;f(int, char) 2'
+    expect_message 'its count may be cut short'
     pcg < <(printf 'a;b 1\na;c 2\na;d 1.5\n')
     expect_refusal 'line 3: a folded stack must end in'
 }

@@ -65,6 +65,11 @@ expect_no_leftovers() {
     expect_no_leftovers
 }
 
+@test "a closed standard error does not become the output file" {
+    "$PROGRAM" -o out.json <<<'a;b 1' 2>&-
+    [[ $(jq .samples out.json) == 1 ]]
+}
+
 @test "a full disk is an error" {
     pcg -i in.folded -o /dev/full && expect_refusal 'No space left'
     many_stacks 5000 >many.folded

@@ -95,6 +95,11 @@ END
     expect_refusal 'needs a symbol'
 }
 
+@test "about: --collapse-recursion spares the symbol" {
+    pcg --report about 'b(' --collapse-recursion -f json <<<'main;a;b;a;c;d;c 3'
+    expect_json '[.callers[].name, .callees[].name]' '["a","a"]'
+}
+
 @test "hotpath: indents only where the heavy paths fork" {
     report hotpath --min-percent 20
     expect_output <<'END'

@@ -95,6 +95,11 @@ setup() {
     expect_silence
     pcg -i ticks.txt -f json late usual --weight period
     expect_json '[.weight, .symbols[0].weight]' '[102000,3000]'
+    "$PROGRAM" -i ticks.txt --only main -o saved.pb.gz
+    pcg -i saved.pb.gz -f folded
+    expect_output 'main 100'
+    pcg -i ticks.txt -i <(tick 2000 slower) -f json late slower
+    expect_json '[.weight, .symbols[1].weight]' '[104000,2000]'
     tick 9000 late >>ticks.txt
     pcg -i ticks.txt -f json late usual
     expect_json '[.weight, .symbols[0].weight]' '[111000,12000]'

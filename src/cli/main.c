@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -14,6 +15,21 @@ static void end_without_memory(void)
     leftovers_remove();
     fputs(PROGRAM ": out of memory\n", stderr);
     _exit(EXIT_TROUBLE);
+}
+
+/* Or the next file opened would become that stream. Using it still fails, as it is the wrong way.
+ */
+static void fill_closed_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+/* Unlike SIG_IGN, a handler is not inherited by the command of --run. */
+static void ignore_signal(int number)
+{
+    (void)number;
 }
 
 static bool print_about_program(const struct options *options, struct error *err)
@@ -45,9 +61,11 @@ static bool act(struct options *options, enum exit_status *status, struct error 
 
 int main(int argc, char **argv)
 {
+    fill_closed_streams();
     memory_on_exhaustion(end_without_memory);
     leftovers_watch_signals();
-    signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is a failed write, as a full disk is */
+    signal(SIGXFSZ,
+           ignore_signal); /* so that a file size limit is a failed write, as a full disk is */
 
     struct options options;
     struct error err;

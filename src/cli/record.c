@@ -134,7 +134,8 @@ bool recording_make(struct recording *recording, const struct record_options *op
     if (ok && !is_finished(recording->path.data)) {
         recording->wait_status = 0;
         return fail(err,
-                    "perf could not record %s. If it lacks permission, run `sudo sysctl "
+                    "perf could not start or record %s. If it says above that it lacks permission, "
+                    "run `sudo sysctl "
                     "kernel.perf_event_paranoid=1` or, in a container, add CAP_PERFMON",
                     recording->command);
     }

@@ -130,7 +130,8 @@ static unsigned fields_of(const struct sample *sample)
 {
     return (sample->comm ? FIELD_COMM : 0) | (sample->pid != NO_NUMBER ? FIELD_PID : 0) |
            (sample->tid != NO_NUMBER ? FIELD_TID : 0) | (sample->cpu != NO_NUMBER ? FIELD_CPU : 0) |
-           (sample->time_ns != NO_TIME ? FIELD_TIME : 0) | (sample->has_period ? FIELD_PERIOD : 0) |
+           (sample->time_ns != NO_TIME ? FIELD_TIME : 0) |
+           (sample->has_period ? FIELD_PERIOD : FIELD_NO_PERIOD) |
            (sample->event ? FIELD_EVENT : 0);
 }
 

@@ -84,7 +84,8 @@ enum field {
     FIELD_DSO = 1 << 9,
     FIELD_SRCLINE = 1 << 10,
     FIELD_CALLCHAIN = 1 << 11,
-    FIELD_INLINED = 1 << 12, /* some frame is inlined */
+    FIELD_INLINED = 1 << 12,   /* some frame is inlined */
+    FIELD_NO_PERIOD = 1 << 13, /* some sample has none */
 };
 
 /* How often something happened in an input, and on which line first (0 if it has no lines). */

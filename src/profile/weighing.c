@@ -49,7 +49,7 @@ static bool has_few_late_ticks(struct period_range periods, uint64_t samples, ui
            percent_of(period - samples * periods.least, period) <= MOST_LATE_PERCENT;
 }
 
-static bool settle_periods(const struct profile *profile, enum weight_choice choice,
+static bool settle_periods(const struct profile *profile, bool may_tick,
                            struct period_range periods, struct weighing *weighing,
                            struct error *err)
 {
@@ -60,8 +60,7 @@ static bool settle_periods(const struct profile *profile, enum weight_choice cho
             return fail(err, WEIGHTS_OVERFLOW);
 
     bool is_time = span_is(span_of(weighing->period_unit), UNIT_NANOSECONDS);
-    if (is_time && samples && choice != WEIGHT_PERIOD &&
-        has_few_late_ticks(periods, samples, period)) {
+    if (is_time && samples && may_tick && has_few_late_ticks(periods, samples, period)) {
         weighing->tick = periods.least;
         period = samples * periods.least;
     }
@@ -72,11 +71,25 @@ static bool settle_periods(const struct profile *profile, enum weight_choice cho
     return true;
 }
 
+/* As a tracepoint's mostly are, which is why `perf script` leaves them out. */
+static bool are_periods_all_one(const struct profile *profile)
+{
+    for (size_t i = 0; i < profile->inputs.count; i++) {
+        const struct input *input = &profile->inputs.items[i];
+        if (input->samples_kept &&
+            (input->unit || input->periods.least != 1 || input->periods.most != 1))
+            return false;
+    }
+    return true;
+}
+
 bool weighing_settle(const struct profile *profile, enum weight_choice choice,
                      struct weighing *weighing, struct error *err)
 {
     const struct input *first = NULL;
     struct period_range periods = {0};
+    bool may_tick = choice != WEIGHT_PERIOD;
+    choice = choice == WEIGHT_DEFAULT && are_periods_all_one(profile) ? WEIGHT_SAMPLES : choice;
     *weighing = (struct weighing){.unit = UNIT_SAMPLES};
     for (size_t i = 0; i < profile->inputs.count; i++) {
         const struct input *input = &profile->inputs.items[i];
@@ -96,7 +109,13 @@ bool weighing_settle(const struct profile *profile, enum weight_choice choice,
                         first->path, weighing->unit, input->path, unit);
         if (!span_equal(span_of(weighing->period_unit), span_of(period_unit(profile, input))))
             weighing->period_unit = NULL;
+        if (weighing->by_period && (input->fields & FIELD_NO_PERIOD))
+            return fail(err,
+                        "%s has samples with a period and samples without; add --weight samples to "
+                        "count them all",
+                        input->path);
+        may_tick &= input->periods.least == first->periods.least; /* or they are different clocks */
         period_range_add(&periods, input->periods);
     }
-    return settle_periods(profile, choice, periods, weighing, err);
+    return settle_periods(profile, may_tick, periods, weighing, err);
 }

@@ -111,6 +111,10 @@ static bool parse(void *context, struct lane *lane, struct block *block, struct 
             continue;
         if (!fits)
             return fail(err, "a folded stack must end in a blank and a whole number");
+        if (!rest.size && is_digit(span_end(block->text)[-1]))
+            notes_add(&folded->reading->input->notes,
+                      "warning: %s: the last line has no newline, so its count may be cut short",
+                      folded->reading->input->path);
         if (!sample.count || !collector_accepts(lane->collector, &sample))
             continue;
         read_frames(folded->reading->profile, own, stack);

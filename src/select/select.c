@@ -165,18 +165,23 @@ static void drop_frames(const struct selector *selector, struct stack *stack)
 }
 
 /* Going inward, a function that comes again takes the place of its first frame. The repeat's frame
- * is the one kept, since its line is the one that makes the next call. */
-static void collapse_recursion(const struct view *view, struct select_lane *lane,
+ * is the one kept, since its line is the one that makes the next call. Nothing is collapsed across
+ * a frame that the symbol picks. */
+static void collapse_recursion(const struct selector *selector, struct select_lane *lane,
                                struct stack *stack)
 {
-    uint32_t innermost = stack->depth;
+    const struct view *view = selector->view;
+    bool spares_picks = selector->options->use == SYMBOL_PICKS;
+    uint32_t innermost = stack->depth, outermost = stack->depth - 1;
     for (uint32_t level = stack->depth; level-- > 0;) {
         function_id function = stack_function(view, stack, level);
         uint32_t *earlier = &lane->functions.items[function].level;
-        bool repeats = *earlier >= innermost && *earlier < stack->depth &&
+        bool repeats = *earlier >= innermost && *earlier <= outermost &&
                        stack_function(view, stack, *earlier) == function;
         innermost = *earlier = repeats ? *earlier : innermost - 1;
         stack->frames[innermost] = stack->frames[level];
+        if (spares_picks && view->is_match.items[stack->frames[level]])
+            outermost = innermost;
     }
     stack->frames += innermost;
     stack->depth -= innermost;
@@ -209,7 +214,7 @@ static void select_stack(const struct selector *selector, struct select_lane *la
     if (marks & MARK_DROPPED)
         drop_frames(selector, stack);
     if (options->collapse_recursion)
-        collapse_recursion(view, lane, stack);
+        collapse_recursion(selector, lane, stack);
     if (options->grouping)
         stack->frames[stack->depth++] = selector->group_frames.items[stack->owner];
 }

@@ -21,20 +21,6 @@ static size_t operator_size(struct span before, struct span rest)
     return 0;
 }
 
-/* Arguments follow a name directly; after an operator, templates may follow a blank. */
-static bool opens_arguments(struct span before, struct span rest, bool follows_operator)
-{
-    char first = rest.data[0], last = before.size ? span_end(before)[-1] : ' ';
-    if (first == '[')
-        return span_starts_with(rest, "[go.shape.") || span_starts_with(rest, "[...]");
-    if (first == '<' && span_ends_with(before, "::"))
-        return !span_starts_with(rest, "<init>") && !span_starts_with(rest, "<clinit>") &&
-               !span_starts_with(rest, "<impl ") && !span_starts_with(rest, "<lambda");
-    return (first == '(' || first == '<') &&
-           (follows_operator ||
-            (last != ' ' && last != '.' && last != ':' && last != '<' && last != '('));
-}
-
 /* The size of the bracketed group that `rest` starts with, or 0 if it is not closed. */
 static size_t group_size(struct span rest)
 {
@@ -56,6 +42,24 @@ static size_t group_size(struct span rest)
             return i + 1;
     }
     return 0;
+}
+
+/* Arguments follow a name directly; after an operator, templates may follow a blank. */
+static bool opens_arguments(struct span before, struct span rest, bool follows_operator)
+{
+    char first = rest.data[0], last = before.size ? span_end(before)[-1] : ' ';
+    if (first == '[')
+        return span_starts_with(rest, "[go.shape.") || span_starts_with(rest, "[...]");
+    if (first == '<' && span_ends_with(before, "::")) {
+        /* Rust's sort::<u8> has arguments; Java's <init> and Python's <module>:file are names. */
+        struct span after = span_after(rest, group_size(rest));
+        return (!after.size || span_starts_with(after, "::")) &&
+               !span_starts_with(rest, "<init>") && !span_starts_with(rest, "<clinit>") &&
+               !span_starts_with(rest, "<impl ") && !span_starts_with(rest, "<lambda");
+    }
+    return (first == '(' || first == '<') &&
+           (follows_operator ||
+            (last != ' ' && last != '.' && last != ':' && last != '<' && last != '('));
 }
 
 static struct span after_qualifiers(struct span rest)
@@ -80,7 +84,7 @@ void shorten_name(struct buffer *name)
             rest = rest.data[0] == '(' && group ? after_qualifiers(span_after(rest, group))
                                                 : span_after(rest, group);
             if (span_ends_with(kept, "::") && group)
-                kept.size -= 2; /* Rust's sort::<u8> */
+                kept.size -= 2;
             continue;
         }
         follows_operator = size > 0;

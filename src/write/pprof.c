@@ -229,6 +229,7 @@ static void add_sample_types(struct pprof_writer *writer)
     part.n_sample_types = unit ? 2 : 1;
     part.sample_types = (Pprof__ValueType *[]){&samples, &periods};
     part.period_type = &periods;
+    part.period = (int64_t)view->weighing.tick;
     part.default_sample_type = view->weighing.by_period ? periods.type : samples.type;
     pack(&writer->tables, &part);
 }

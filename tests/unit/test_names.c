@@ -28,6 +28,8 @@ TEST(short_names_keep_what_is_part_of_a_name)
         {"void Loom.dye(int, java.lang.String[])", "void Loom.dye"},
         {"StubRoutines (2)", "StubRoutines (2)"},
         {"hg:<module>", "hg:<module>"},
+        {"py::<genexpr>:/a.py", "py::<genexpr>:/a.py"},
+        {"Foo::<Main>b__0(int)", "Foo::<Main>b__0"},
         {"[libdye (copy).so]", "[libdye (copy).so]"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

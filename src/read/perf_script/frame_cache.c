@@ -188,12 +188,12 @@ static const struct sample *known_task(struct frame_cache *cache, const struct h
         cache->tasks.count = 0;
     }
     bool added;
-    struct interned *known = interner_put(&cache->task_index[header->is_one_line],
+    struct interned *known = interner_put(&cache->task_index[header->is_padded],
                                           header->task_text.data, header->task_text.size, &added);
     if (added) {
         known->value = (uint32_t)cache->tasks.count;
         ARRAY_PUSH(cache->tasks,
-                   sample_of_task(cache, task_read(header->task_text, header->is_one_line)));
+                   sample_of_task(cache, task_read(header->task_text, header->is_padded)));
     }
     return &cache->tasks.items[known->value];
 }

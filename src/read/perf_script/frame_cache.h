@@ -21,7 +21,7 @@ struct frame_cache {
 
     /* The rest is private. */
     struct interner symbols, variants, srcline_index, event_index, comm_index, header_index;
-    struct interner task_index[2]; /* by is_one_line */
+    struct interner task_index[2]; /* by is_padded */
     ARRAY(struct known_symbol) known_symbols;
     ARRAY(struct frame) srclines;
     ARRAY(struct sample) tasks, headers;

@@ -138,7 +138,7 @@ static uint64_t digits_value(const char *start, const char *end)
     return value;
 }
 
-bool header_has_padded_comm(struct span line)
+static bool has_padded_comm(struct span line)
 {
     /* perf 2.6.38 has "%16s-%-5d". */
     return line.size > COMM_COLUMNS + 1 && line.data[0] == ' ' &&
@@ -186,8 +186,8 @@ bool header_read_timed(struct span line, struct header *header)
         if (read_time(line, colon, header)) {
             header->is_timed = true;
             header->is_comm_only = false;
-            header->is_one_line =
-                header->task_text.size >= COMM_COLUMNS && header_has_padded_comm(line);
+            header->is_one_line = header->is_padded =
+                header->task_text.size >= COMM_COLUMNS && has_padded_comm(line);
             header->tail = read_counts(rest, 0, header);
             return true;
         }
@@ -212,12 +212,12 @@ static bool is_all_task_fields(struct span text, size_t extra, struct task *task
     return !span_trim_start(read_task_fields(text, true, extra, task)).size;
 }
 
-struct task task_read(struct span text, bool is_one_line)
+struct task task_read(struct span text, bool is_padded)
 {
     struct task task;
     size_t extra = text.size && !is_blank(span_end(text)[-1]) ? PID_COLUMNS : 0;
     size_t size = COMM_COLUMNS;
-    if (is_one_line) {
+    if (is_padded) {
         struct span fields = span_after(text, size);
         span_drop_prefix(&fields, "-");
         is_all_task_fields(fields, PID_COLUMNS, &task);
@@ -263,17 +263,39 @@ bool header_read_untimed(struct span line, bool short_is_comm, struct header *he
 
 bool header_read_one_line(struct span line, struct header *header)
 {
-    bool found = header_has_padded_comm(line) && read_untimed_fields(line, COMM_COLUMNS, header);
+    /* A comm reaches its last column. So do a tid and a period, but those are what they seem. */
+    bool found = read_untimed_fields(line, 0, header) && header->tail.data > line.data &&
+                 is_address_column(next_word(header->tail));
+    bool is_sure = found && header->task.tid != NO_NUMBER &&
+                   (header->has_period || line.data[COMM_COLUMNS - 1] == ' ');
+    if (has_padded_comm(line) && !is_sure)
+        found = read_untimed_fields(line, COMM_COLUMNS, header);
     header->is_one_line = true;
     return found;
 }
 
-/* Registers, a branch stack and the instruction follow the frame. */
-static bool starts_later_field(struct word word)
+static bool is_page_size(struct span word)
 {
-    return span_starts_with(word.text, "ABI:") || span_is(word.text, "ilen:") ||
-           span_is(word.text, "insn:") ||
-           (span_starts_with(word.text, "0x") && span_find(word.text, "/0x"));
+    uint64_t number;
+    return span_is(word, "N/A") || (word.size > 1 && strchr("BKMG", span_end(word)[-1]) &&
+                                    span_to_u64((struct span){word.data, word.size - 1}, &number));
+}
+
+/* Registers, a branch stack or the instruction, with whatever follows; or only a physical address
+ * and page sizes. */
+bool header_is_trailer(struct span text)
+{
+    struct word word = next_word(text);
+    if (span_starts_with(word.text, "ABI:") || span_is(word.text, "ilen:") ||
+        span_is(word.text, "insn:") ||
+        (span_starts_with(word.text, "0x") && span_find(word.text, "/0x")))
+        return true;
+    word.blanks++; /* no blank separates the address's column */
+    if (is_address_column(word))
+        word = next_word(word.after);
+    while (is_page_size(word.text))
+        word = next_word(word.after);
+    return !word.text.size;
 }
 
 struct span header_frame(const struct header *header)
@@ -283,12 +305,11 @@ struct span header_frame(const struct header *header)
     size_t least_columns = header->is_one_line ? ADDRESS_COLUMNS : ADDRESS_COLUMNS + 1;
     const char *start = NULL, *end = span_end(header->tail);
     for (struct word word = next_word(header->tail); word.text.size; word = next_word(word.after)) {
-        if (start && starts_later_field(word)) {
+        if (start && header_is_trailer(span_between(word.text.data - word.blanks, end))) {
             end = word.text.data;
             break;
         }
-        if (is_address_column(word) && word.blanks + word.text.size >= least_columns &&
-            (word.after.size || !start))
+        if (is_address_column(word) && word.blanks + word.text.size >= least_columns)
             start = word.text.data;
     }
     return span_trim_end(span_between(start ? start : end, end));

@@ -23,7 +23,9 @@ struct header {
     /* With a time, the task is left as text, for task_read: it repeats, so callers cache it. */
     struct span task_text;
     struct task task;
-    bool is_timed, is_one_line, is_comm_only, has_period;
+    bool is_timed, is_comm_only, has_period;
+    bool is_padded;   /* the comm fills COMM_COLUMNS */
+    bool is_one_line; /* no call chain follows */
     uint64_t time_ns, period;
     struct span event, tail;
 };
@@ -32,16 +34,17 @@ struct header {
 bool header_read_timed(struct span line, struct header *header);
 
 /* `text` is a timed header's task_text. */
-struct task task_read(struct span text, bool is_one_line);
+struct task task_read(struct span text, bool is_padded);
 
 /* A line that precedes a call chain. With `short_is_comm`, whatever could be all comm is. */
 bool header_read_untimed(struct span line, bool short_is_comm, struct header *header);
 
-/* A line whose comm is padded to COMM_COLUMNS, with at least one field after it. */
+/* A line whose comm is padded, with at least one field after it; or one with no comm, and with
+ * fields before its frame. */
 bool header_read_one_line(struct span line, struct header *header);
 
-/* Whether the line starts as one with a padded comm does. */
-bool header_has_padded_comm(struct span line);
+/* Whether the text holds only fields that perf prints after a sample's frames. */
+bool header_is_trailer(struct span text);
 
 /* The frame in a header's tail, from its address on; empty if there is none. */
 struct span header_frame(const struct header *header);

@@ -79,16 +79,23 @@ static void mark_if_inlined(struct parser *parser, size_t frame_line, size_t nex
     }
 }
 
+/* Where headers have a time, perf always prints one. This sample has lost its own, so the user is
+ * told, and it weighs what others do. */
+static void mend_untimed_sample(struct parser *parser)
+{
+    if (!parser->layout->has_times || parser->sample.event)
+        return;
+    incidents_add(&parser->block->unread_lines, 1, parser->line + 1);
+    parser->sample.period = parser->layout->first_period;
+    parser->sample.has_period = parser->sample.period > 0;
+}
+
 static void on_frame(struct parser *parser, uint32_t meaning)
 {
     if (!parser->is_open) {
         open_sample(parser);
         parser->sample = SAMPLE_INIT;
-        parser->sample.period = parser->layout->first_period;
-        parser->sample.has_period = parser->sample.period > 0;
-        /* Where headers have a time, perf always prints one. */
-        if (parser->layout->has_times)
-            incidents_add(&parser->block->unread_lines, 1, parser->line + 1);
+        mend_untimed_sample(parser);
     }
     if (!parser->has_chain)
         parser->depth = 0; /* the address on the header was not the frame */
@@ -117,6 +124,8 @@ static void on_header(struct parser *parser, struct span line, const struct head
 {
     open_sample(parser);
     frame_cache_sample(parser->cache, header, &parser->sample);
+    if (!header->is_timed && !header->has_period)
+        mend_untimed_sample(parser);
     struct span frame = header->tail.size ? header_frame(header) : header->tail;
     if (frame.size)
         parser->frames[parser->depth++] =

@@ -44,11 +44,7 @@ static bool is_comment(struct span line)
 /* Fields that follow a call chain, and the further lines of a record. */
 static bool is_trailer(struct span line)
 {
-    static const char *const starts[] = {"ABI:", "ilen:", "insn:", "0x"};
-    for (size_t i = 0; is_blank(line.data[0]) && i < COUNT_OF(starts); i++)
-        if (span_starts_with(span_trim_start(line), starts[i]))
-            return true;
-    return span_starts_with(line, "\t\t");
+    return span_starts_with(line, "\t\t") || (is_blank(line.data[0]) && header_is_trailer(line));
 }
 
 /* `-F ip,sym` without a call chain: an address and nothing before it. */
@@ -106,7 +102,10 @@ enum line_kind line_classify(const struct layout *layout, enum position position
     if (span_starts_with(header->event.size ? header->event : span_trim_start(header->tail),
                          RECORD_MARK))
         return LINE_RECORD;
-    header->is_one_line = header->is_one_line && address_end(next) != SIZE_MAX;
+    header->is_padded = header->is_padded && address_end(next) != SIZE_MAX;
+    /* A call chain, even an empty one, ends in an empty line or in later fields. */
+    header->is_one_line = header->is_padded || (header->tail.size && !line_is_frame(next) &&
+                                                !(next.data && header_is_trailer(next)));
     return LINE_HEADER;
 }
 

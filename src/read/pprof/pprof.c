@@ -1,4 +1,5 @@
 /* The reader of pprof profiles: this program's own, Go's, and others'. */
+#include "profile/weighing.h"
 #include "read/pprof/tables.h"
 #include "read/pprof/wire.h"
 
@@ -138,6 +139,10 @@ static uint64_t number_in_comments(const struct pprof_reader *reader, const char
 
 static void read_facts(const struct pprof_reader *reader, struct input *input)
 {
+    /* A stack's sum of periods need not show what one tick of the clock is. */
+    uint64_t tick = (uint64_t)MAX(reader->message->period, 0);
+    if (tick && span_is(span_of(input->unit), UNIT_NANOSECONDS))
+        period_range_add(&input->periods, (struct period_range){tick, tick, tick, true});
     input->duration_ns = (uint64_t)MAX(reader->message->duration_ns, 0);
     input->lost_events.count = number_in_comments(reader, PPROF_LOST_EVENTS);
     input->max_stack = (uint32_t)number_in_comments(reader, PPROF_MAX_STACK);
