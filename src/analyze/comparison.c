@@ -49,6 +49,17 @@ static void find_self_changes(struct search *search, enum side side, bool *is_ex
     suspects_release(&suspects);
 }
 
+/* Each frame of a path gives chance another try at lifting a small gain over the least that counts,
+ * so an inclusive gain must pass that by its own error. */
+static void clear_marginal(const struct search *search, struct suspects *suspects)
+{
+    for (size_t i = 0; i < suspects->list.count; i++) {
+        struct suspect *suspect = &suspects->list.items[i];
+        suspect->is_settled |=
+            suspect->gain - suspect->estimate.scatter < search->yardstick.least_growth;
+    }
+}
+
 static void find_inclusive_changes(struct search *search, enum side side, const bool *is_explained,
                                    change_list *changes)
 {
@@ -57,6 +68,7 @@ static void find_inclusive_changes(struct search *search, enum side side, const 
     struct estimates estimates = estimate_all(&search->yardstick, tallies);
     struct suspects suspects = suspects_find(&search->yardstick, &estimates, side, is_explained);
     clear_moved_calls(&search->moves, &suspects);
+    clear_marginal(search, &suspects);
     for (size_t i = 0; i < suspects.list.count; i++) {
         if (suspects.list.items[i].is_settled)
             continue;
