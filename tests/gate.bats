@@ -224,6 +224,27 @@ END
     expect_status 0
 }
 
+@test "where cost wanders between runs, a gain must not be a neighbor's noise" {
+    local parts=(main\;render\;part_{1..9})
+    # restless DIRECTORY 'STACK COUNT'...
+    restless() {
+        side "$@"
+        printf 'main;%s\n' 'eval 200' 'apply 1400' >>"$1/1"
+        printf 'main;%s\n' 'eval 800' 'apply 800' >>"$1/2"
+        printf 'main;%s\n' 'eval 1400' 'apply 200' >>"$1/3"
+    }
+    restless before "${parts[@]/%/ 50}"
+    restless after "${parts[@]/%/ 50}" 'main;eval;step 300' 'main;serve;audit 200'
+    compare -f json
+    expect_findings '["audit"]'
+    restless after "${parts[@]/%/ 50}" "${parts[@]/%/_inlined_before 40}"
+    compare
+    expect_status 0
+    restless after "${parts[@]/%/ 90}"
+    compare -f json
+    expect_findings '["render"]'
+}
+
 @test "something faster does not hide its slower sibling or callee" {
     side before 'main;load 900' 'main;load;parse 100' 'main;sort 900'
     side after 'main;load 300' 'main;load;parse 300' 'main;sort 100' 'main;audit 250'

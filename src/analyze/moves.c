@@ -9,8 +9,10 @@
 #define RESTLESS_SHARE 0.05
 
 #define NEIGHBOR_SHARE 0.05 /* the least that a caller or callee has of the suspect's weight */
-#define ONE_SIDED_RATIO 4   /* of a call that inlining made or removed */
+#define ONE_SIDED_RATIO 4   /* of a call or a function that inlining made or removed */
 #define LEAST_Z_OF_MOVE 2
+#define LEAST_Z_OF_ONE_SIDED                                                                       \
+    4 /* in restless runs, where inlining makes such functions all the time */
 #define LEAST_BACKED_SHARE 0.5
 
 /* Terms that come in the order of ids are added in fixed point, where order does not matter. */
@@ -93,6 +95,11 @@ static void gather(struct gains *gains, const sighting_list *sightings, uint32_t
     }
 }
 
+static bool is_one_sided(const struct estimate *estimate, enum side side)
+{
+    return estimate->mean[side] >= ONE_SIDED_RATIO * estimate->mean[other_side(side)];
+}
+
 static bool is_moved_code(const struct move_test *test, const struct suspect *suspect,
                           enum side side)
 {
@@ -105,8 +112,10 @@ static bool is_moved_code(const struct move_test *test, const struct suspect *su
     double total = test->yardstick->total, net = suspect->gain - sum_value(losses.weight) * total;
     double variance = estimate_variance(test->yardstick, &suspect->estimate) +
                       sum_value(losses.variance) * total * total;
-    return losses.count &&
-           (net < test->yardstick->least_growth || net < LEAST_Z_OF_MOVE * sqrt(variance));
+    double least_z = test->is_restless && is_one_sided(&suspect->estimate, side)
+                         ? LEAST_Z_OF_ONE_SIDED
+                         : LEAST_Z_OF_MOVE;
+    return losses.count && net < fmax(test->yardstick->least_growth, least_z * sqrt(variance));
 }
 
 void clear_moved_code(const struct move_test *test, struct suspects *suspects)
@@ -141,7 +150,7 @@ static double backed_gain(const struct move_test *test, enum side side)
         const struct gain *leaf = &test->scratch->list.items[i];
         const struct estimate *whole = &test->self[leaf->function];
         double bound = fabs(gain_on(leaf, side));
-        if (whole->mean[side] < ONE_SIDED_RATIO * whole->mean[other_side(side)])
+        if (!is_one_sided(whole, side))
             add_term(&backed, fmax(-bound, fmin(estimate_gain(whole, side), bound)) /
                                   test->yardstick->total);
     }
