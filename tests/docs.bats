@@ -23,6 +23,10 @@ replay() {
     replay "$ROOT/docs/guide.md" "$TESTDATA/examples"
 }
 
+@test "the regression page's commands print what it shows" {
+    replay "$ROOT/docs/regressions.md" "$TESTDATA/runs"
+}
+
 @test "the README's commands print what it shows" {
     replay "$ROOT/README.md" "$ROOT"
 }

@@ -194,6 +194,8 @@ END
     compare -f json --rewrite 'irq|sysvec=>x'
     expect_status 0
     expect_json .interrupt_samples 4200
+    compare -f json --skip irq --skip sysvec
+    expect_json '[.verdict, .interrupt_samples]' '["ok",4200]'
 }
 
 @test "a gain that only some runs have is no regression" {

@@ -3,25 +3,12 @@
 #include "analyze/stack_sum.h"
 #include "base/parallel.h"
 
-static const char *const interrupt_prefixes[] = {
-    "asm_common_interrupt",
-    "asm_sysvec_",
-    "handle_softirqs",
-    "__do_softirq",
-    "el0t_64_irq",
-    "el1h_64_irq", /* arm64 */
-    "__softirqentry_text_start",
-};
-
 /* By frame id. It goes by the recorded name, which no rewrite or granularity has touched. */
 static bool *mark_interrupts(const struct profile *profile)
 {
     bool *is_interrupt = NEW(bool, profile->frames.count);
-    for (size_t id = 0; id < profile->frames.count; id++) {
-        struct span name = span_of(profile->frames.items[id].name);
-        for (size_t i = 0; i < COUNT_OF(interrupt_prefixes); i++)
-            is_interrupt[id] |= span_starts_with(name, interrupt_prefixes[i]);
-    }
+    for (size_t id = 0; id < profile->frames.count; id++)
+        is_interrupt[id] = frame_enters_interrupt(&profile->frames.items[id]);
     return is_interrupt;
 }
 

@@ -71,7 +71,7 @@ int main(int argc, char **argv)
     struct error err;
     enum exit_status status = EXIT_DONE;
     if (!options_parse(&options, argc, argv, &err) || !act(&options, &status, &err)) {
-        print_message(err.message);
+        message_print(err.message);
         status = EXIT_TROUBLE;
     }
     options_release(&options);

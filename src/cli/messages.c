@@ -20,7 +20,7 @@ struct progress {
     uint64_t total_bytes; /* 0 if not known */
 };
 
-void print_message(const char *text)
+void message_print(const char *text)
 {
     struct buffer line = {0};
     escape_controls(&line, span_of(text), true);
@@ -28,10 +28,10 @@ void print_message(const char *text)
     buffer_release(&line);
 }
 
-void print_notes(const struct notes *notes, size_t *printed)
+void message_print_notes(const struct notes *notes, size_t *printed)
 {
     while (*printed < notes->lines.count)
-        print_message(notes->lines.items[(*printed)++]);
+        message_print(notes->lines.items[(*printed)++]);
 }
 
 static void *show_progress(void *context)

@@ -8,10 +8,10 @@
 #include "profile/sample.h"
 
 /* One line, with the program's name, safe for a terminal. */
-void print_message(const char *text);
+void message_print(const char *text);
 
 /* Prints the notes from number *printed on, and counts them there. */
-void print_notes(const struct notes *notes, size_t *printed);
+void message_print_notes(const struct notes *notes, size_t *printed);
 
 struct progress;
 

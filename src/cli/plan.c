@@ -112,6 +112,7 @@ static void complete_options(const struct plan *plan, struct options *options)
     options->read.no_inline = select->no_inline && !select->symbols.count &&
                               !select->budgets.count && !select->excludes.count;
     options->write.reverse = select->reverse;
+    select->keeps_interrupts = plan->report->baseline == BASELINE_REQUIRED;
     select->rename.compares_runs = plan->baseline_inputs > 0;
     select->use = plan->report->symbols == SYMBOLS_ONE ? SYMBOL_PICKS
                   : plan->report->symbols == SYMBOLS_AT_MOST_ONE && select->symbols.count

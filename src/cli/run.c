@@ -103,7 +103,7 @@ static bool write_stage(struct run *run, struct error *err)
     advise_on_result(&run->notes, &run->result, run->plan, run->options);
     /* On a terminal, notes are seen if they come last. A pipe may end us before then. */
     if (!run->options->write.terminal.is_terminal)
-        print_notes(&run->notes, &run->printed_notes);
+        message_print_notes(&run->notes, &run->printed_notes);
     if (run->sample_writer)
         sample_writer_finish(run->sample_writer);
     else
@@ -125,9 +125,9 @@ bool run_plan(struct plan *plan, struct options *options, enum exit_status *stat
     bool ok = run.selector && output_open(&run.output, plan, options, err) &&
               record_stage(&run, err) && read_stage(&run, err) && select_stage(&run, err) &&
               gate_judge(&options->gate, &run.result, status, err) && write_stage(&run, err);
-    print_notes(&run.notes, &run.printed_notes);
+    message_print_notes(&run.notes, &run.printed_notes);
     if (!ok && run.recording.wait_status)
-        print_message(err->message);
+        message_print(err->message);
     ok = recording_check_command(&run.recording, err) && ok;
 
     recording_remove(&run.recording);

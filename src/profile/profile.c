@@ -75,3 +75,15 @@ struct frame profile_frame_at(struct profile *profile, frame_id id)
     pthread_mutex_unlock(&profile->lock);
     return frame;
 }
+
+bool frame_enters_interrupt(const struct frame *frame)
+{
+    /* On x86-64, on any processor, and on arm64. */
+    static const char *const prefixes[] = {
+        "asm_common_interrupt",      "asm_sysvec_", "handle_softirqs", "__do_softirq",
+        "__softirqentry_text_start", "el0t_64_irq", "el1h_64_irq"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (span_starts_with(span_of(frame->name), prefixes[i]))
+            return true;
+    return false;
+}

@@ -161,6 +161,9 @@ owner_id profile_owner(struct profile *profile, const struct owner *owner);
 /* A copy of a frame, for a reader that runs while others add frames. */
 struct frame profile_frame_at(struct profile *profile, frame_id id);
 
+/* Whether all within this frame is an interrupt's work, and none of the interrupted code's. */
+bool frame_enters_interrupt(const struct frame *frame);
+
 /* Orders two of its strings bytewise, with NULL as the empty one. */
 static inline int compare_strings(const char *a, const char *b)
 {

@@ -124,8 +124,9 @@ static bool mark_frame(struct frame_rules *rules, const struct frame *frame, str
         !match_any(&rules->skips, frame, shown, &skipped, err) ||
         !match_any(&rules->onlys, frame, shown, &wanted, err))
         return false;
-    add_marks(rules,
-              marks | (excludes ? MARK_EXCLUDES : 0) | (skipped || !wanted ? MARK_DROPPED : 0));
+    bool is_dropped =
+        (skipped || !wanted) && !(options->keeps_interrupts && frame_enters_interrupt(frame));
+    add_marks(rules, marks | (excludes ? MARK_EXCLUDES : 0) | (is_dropped ? MARK_DROPPED : 0));
     return true;
 }
 

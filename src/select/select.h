@@ -23,6 +23,8 @@ struct select_options {
     enum symbol_use use;
     bool reverse, root_last;
     bool no_kernel, no_inline, collapse_recursion;
+    bool keeps_interrupts; /* no filter drops the frame that enters one, for a comparison looks for
+                              it */
     enum grouping grouping;
 };
 
