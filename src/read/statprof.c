@@ -89,7 +89,8 @@ static bool add_samples(struct statprof *dump, struct span text, struct error *e
 {
     struct input *input = dump->reading->input;
     double cpu_seconds = 0, wall_seconds = 0;
-    read_first_line(&text, &cpu_seconds, &wall_seconds);
+    if (!read_first_line(&text, &cpu_seconds, &wall_seconds))
+        return fail(err, "line 1: this is not the CPU and wall seconds of a run");
     input->duration_ns = (uint64_t)(wall_seconds * NS_PER_SECOND + 0.5);
 
     size_t samples = 0, number = 1;

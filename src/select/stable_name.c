@@ -17,8 +17,8 @@ const char *const stable_name_rewrites[] = {
     "(?<=\\w)" CLONE "(?=$|[ @+]|_\\[)=>",
 
     /* JS:*serve, and from older V8 LazyCompile:*serve, Function:^serve and so on */
-    "^(?:(?:JS|LazyCompile|Function|Script|Eval):[*^~+]'?|(?:InterpretedFunction|LazyCompile):)=>"
-    "JS:",
+    ("^(?:(?:JS|LazyCompile|Function|Script|Eval):[*^~+]'?|(?:InterpretedFunction|LazyCompile):)=>"
+     "JS:"),
     /* JS:serve /src/app.js:42:15 and py::serve:/src/app.py, which another checkout would rename,
      * and the first also any edit further up the file */
     "^(?|(JS:.*? )(?:file://)?|(py::[^:]*:))/.*/=>$1",
