@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 
-#define PREFETCH_PATHS 24
+#define PREFETCH_PATHS 64
 
 /* A stack on its way down the tree. */
 struct path {

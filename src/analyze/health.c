@@ -5,6 +5,7 @@
 #include "analyze/overview.h"
 
 #define ENTRY_LEVELS 4 /* how near to a stack's outer end a thread's entry point is looked for */
+#define PREFETCH_STACKS 32
 #define MOST_DUMP_BYTES 65528
 
 enum role {
@@ -172,8 +173,13 @@ struct health health_measure(const struct profile *profile, bool counts_frames)
         examiner.has_dsos &= (input->fields & FIELD_DSO) != 0;
         examiner.checks_chains &= (input->fields & FIELD_CALLCHAIN) && input->max_stack;
     }
-    for (size_t i = 0; i < profile->stacks.count; i++)
-        examine(&examiner, &profile->stacks.items[i]);
+    const struct stack *stacks = profile->stacks.items;
+    for (size_t i = 0; i < profile->stacks.count; i++) {
+        const struct stack *later = &stacks[MIN(i + PREFETCH_STACKS, profile->stacks.count - 1)];
+        __builtin_prefetch(later->frames);
+        __builtin_prefetch(later->frames + later->depth - 1);
+        examine(&examiner, &stacks[i]);
+    }
     if (examiner.deepest > examiner.max_stack) /* so the limit had been raised */
         examiner.faulty[FAULT_TOO_DEEP] = 0;
     examiner.faulty[FAULT_DUMP_TOO_SMALL] = MIN(limits.dumps_too_small, examiner.samples);

@@ -16,7 +16,7 @@ static void grow(struct interner *table)
 {
     struct interned *old = table->slots;
     size_t old_count = old ? table->mask + 1 : 0;
-    size_t factor = old_count < (1 << 16) ? 4 : 2;
+    size_t factor = old_count < (1 << 18) ? 4 : 2;
     size_t slot_count = old ? old_count * factor : FIRST_SLOT_COUNT;
     table->slots = NEW(struct interned, slot_count);
     table->mask = slot_count - 1;

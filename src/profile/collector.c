@@ -4,7 +4,7 @@
 #include "profile/weighing.h"
 
 #define RECENT_ORIGINS 64
-#define BATCH_STACKS 32
+#define BATCH_STACKS 96
 
 /* What the filters on names and the stack's owner depend on. */
 struct origin_key {

@@ -4,7 +4,7 @@
 
 #include "base/parallel.h"
 
-#define CHUNK_BYTES ((size_t)128 << 10) /* a chunk stays in the core's cache while it is parsed */
+#define CHUNK_BYTES ((size_t)256 << 10) /* a chunk stays in the core's cache while it is parsed */
 #define HEADROOM_BYTES ((size_t)32 << 10)
 
 /* Incidents whose first line is counted from the start of the block with this ticket. */
@@ -115,7 +115,7 @@ static void cut_block(struct feed *feed, struct worker *worker, size_t size, str
     bool is_large = carried > HEADROOM_BYTES;
     if (is_large) {
         buffer_append(&feed->carry, (struct span){worker->chunk, size});
-        memset(buffer_reserve(&feed->carry, BLOCK_PADDING), 0, BLOCK_PADDING);
+
         text = buffer_span(&feed->carry);
     } else {
         memcpy(worker->chunk - carried, buffer_span(&feed->carry).data, carried);
@@ -134,9 +134,10 @@ static void cut_block(struct feed *feed, struct worker *worker, size_t size, str
     if (is_large && !end)
         return;
     if (is_large) {
-        struct buffer spare = worker->large;
-        worker->large = feed->carry;
-        feed->carry = spare;
+        worker->large.size = 0;
+        char *copy = buffer_reserve(&worker->large, text.size + 2 * BLOCK_PADDING) + BLOCK_PADDING;
+        text.data = memcpy(copy, text.data, text.size);
+        block->text.data = copy + bom;
     }
     feed->carry.size = 0;
     buffer_append(&feed->carry, end ? span_after(text, bom + end) : text);
@@ -214,8 +215,8 @@ static bool is_settled(const struct feed *feed)
 
 static void work(struct feed *feed, size_t lane, bool until_settled)
 {
-    char *memory = memory_alloc(HEADROOM_BYTES + feed->chunk_bytes + BLOCK_PADDING, 1);
-    struct worker worker = {.chunk = memory + HEADROOM_BYTES};
+    char *memory = memory_alloc(HEADROOM_BYTES + feed->chunk_bytes + 2 * BLOCK_PADDING, 1);
+    struct worker worker = {.chunk = memory + BLOCK_PADDING + HEADROOM_BYTES};
     while (!feed->is_over && !(until_settled && is_settled(feed)))
         work_on_block(feed, &worker, lane);
     buffer_release(&worker.large);
@@ -243,7 +244,7 @@ bool blocks_read(struct reading *reading, const struct block_format *format, voi
     work(&feed, 0, true);
     if (!feed.is_over) {
         /* A thread's empty caches cost as much as parsing several chunks. */
-        uint64_t useful = feed.is_file ? 1 + file_bytes / (8 * feed.chunk_bytes) : UINT64_MAX;
+        uint64_t useful = feed.is_file ? 1 + file_bytes / (4 * feed.chunk_bytes) : UINT64_MAX;
         parallel_run(MIN(reading->lane_count, useful), work_to_the_end, &feed);
     }
 

@@ -9,7 +9,7 @@
 
 #define MAX_LINE_BYTES ((size_t)4 << 20)
 #define MAX_SAMPLE_BYTES ((size_t)128 << 20)
-#define BLOCK_PADDING 64 /* readable bytes past a block's end, for wide loads */
+#define BLOCK_PADDING ((size_t)64) /* readable bytes before and after a block, for wide loads */
 
 struct block {
     struct span text; /* whole lines, except perhaps at the end of the input; no BOM */

@@ -38,8 +38,7 @@ static void push(struct sequencer *sequencer, sample_batch *batch, const struct 
     ARRAY_PUSH(*batch, *placed);
     struct sample *sample = &batch->items[batch->count - 1].sample;
     sample->event = event->name;
-    /* `perf script` prints none for a tracepoint. */
-    sample->has_period &= event->attr.type != PERF_TYPE_TRACEPOINT;
+
     address_space_share(placed->user);
     address_space_share(placed->kernel);
     placed->block->references++;

@@ -43,7 +43,8 @@ void frame_cache_free(struct frame_cache *cache)
     free(cache);
 }
 
-void frame_cache_begin_block(struct frame_cache *cache, struct span text, const struct input *input)
+void frame_cache_begin_block(struct frame_cache *cache, struct span text, const struct input *input,
+                             bool has_dsos)
 {
     if (cache->input != input || cache->headers.count >= MOST_HEADERS) {
         interner_release(&cache->header_index);
@@ -51,7 +52,7 @@ void frame_cache_begin_block(struct frame_cache *cache, struct span text, const 
     }
     cache->input = input;
     line_index_build(&cache->lines, text);
-    if (line_cache_begin_block(cache->line_cache, &cache->lines))
+    if (line_cache_begin_block(cache->line_cache, &cache->lines, !has_dsos))
         for (size_t i = 0; i < cache->known_symbols.count; i++)
             cache->known_symbols.items[i] =
                 (struct known_symbol){cache->known_symbols.items[i].frame};

@@ -37,8 +37,8 @@ struct frame_cache *frame_cache_new(struct profile *profile);
 void frame_cache_free(struct frame_cache *cache);
 
 /* Indexes a block's lines. What a header means depends on the input, which `input` tells apart. */
-void frame_cache_begin_block(struct frame_cache *cache, struct span text,
-                             const struct input *input);
+void frame_cache_begin_block(struct frame_cache *cache, struct span text, const struct input *input,
+                             bool has_dsos);
 
 /* The meaning of a frame's text or a source line; both lie within the current block. `part` is
  * MEANS_PART or 0. */

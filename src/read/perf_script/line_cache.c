@@ -28,6 +28,7 @@ struct line_cache {
     struct bucket buckets[1 << BUCKET_BITS];
     char *store; /* place 0 is an entry that matches no line */
     size_t used_bytes;
+    bool ends_in_symbol;
     struct line_index lines; /* borrowed */
     ARRAY(uint32_t) places;  /* the likely entry of each line of the block */
 };
@@ -63,15 +64,16 @@ static inline uint64_t load_word(const char *bytes)
     return word;
 }
 
-/* Nearby addresses share a slot. A short line's words run into what follows it, which only makes
- * for misses. */
-static inline uint64_t hash_line(struct span line)
+/* Nearby addresses share a slot, unless their symbols differ. Names differ most at their ends, so
+ * where no dso hides those, "nearby" can be a whole page. A short line's words run into what
+ * follows it, which only makes for misses. */
+static inline uint64_t hash_line(struct span line, bool ends_in_symbol)
 {
-    uint64_t region = load_word(line.data + REGION_OFFSET),
-             name = load_word(line.data + NAME_OFFSET);
+    uint64_t region = load_word(line.data + REGION_OFFSET - ends_in_symbol);
+    uint64_t name =
+        load_word(ends_in_symbol ? span_end(line) - sizeof name : line.data + NAME_OFFSET);
     uint64_t middle = load_word(line.data + line.size / 2);
-    uint64_t mixed = region + (name << 7 | name >> 57) + (middle << 21 | middle >> 43) + line.size;
-    return mixed * 0x9e3779b97f4a7c15u;
+    return ((region * 9 + name) * 9 + middle + line.size) * 0x9e3779b97f4a7c15u;
 }
 
 static inline size_t bucket_of(uint64_t hash)
@@ -114,23 +116,21 @@ static inline bool matches(const struct entry *entry, struct span line)
     return !(differences[0] | differences[1]);
 }
 
-bool line_cache_begin_block(struct line_cache *cache, const struct line_index *lines)
+bool line_cache_begin_block(struct line_cache *cache, const struct line_index *lines,
+                            bool ends_in_symbol)
 {
+    cache->ends_in_symbol = ends_in_symbol;
     bool is_full = cache->used_bytes > STORE_BYTES - 2 * (size_t)LONGEST_LINE_BYTES;
     if (is_full)
         clear(cache);
     const struct line_index index = cache->lines = *lines;
     ARRAY_RESERVE(cache->places, index.count + LOOKAHEAD_LINES);
 
-    /* Two short loops keep more loads in flight than one long one. */
-    uint32_t *places = cache->places.items;
-    for (size_t i = 0; i < index.count; i++) {
-        uint64_t hash = hash_line(line_at(&index, i));
-        __builtin_prefetch(&cache->buckets[bucket_of(hash)]);
-        places[i] = (uint32_t)(hash >> 32);
-    }
-    for (size_t i = 0; i < index.count; i++)
-        places[i] = likely_place(cache, (uint64_t)places[i] << 32);
+    uint32_t *restrict places = cache->places.items;
+    for (size_t i = 0; ends_in_symbol && i < index.count; i++)
+        places[i] = likely_place(cache, hash_line(line_at(&index, i), true));
+    for (size_t i = 0; !ends_in_symbol && i < index.count; i++)
+        places[i] = likely_place(cache, hash_line(line_at(&index, i), false));
     memset(places + index.count, 0, LOOKAHEAD_LINES * sizeof *places);
     return is_full;
 }
@@ -161,27 +161,29 @@ take_run(const struct line_cache *cache, size_t first, uint32_t *values, uint32_
 }
 
 #ifdef __x86_64__
-WITH_AVX2 static inline __m256i equal_at(const struct entry *entry, struct span line, size_t offset)
+/* Not 0 in each byte that differs and is no hole. */
+WITH_AVX2 static inline __m256i differences_at(const struct entry *entry, struct span line,
+                                               size_t offset)
 {
     __m256i pattern = load_vector(entry->text + offset);
-    return _mm256_cmpeq_epi8(pattern, load_vector(line.data + offset)) |
-           _mm256_cmpeq_epi8(pattern, _mm256_set1_epi8(HOLE));
+    return _mm256_min_epu8(pattern, pattern ^ load_vector(line.data + offset));
 }
 
-/* Lengths vary too much for memcmp's branches to be predicted. Four overlapping loads cover most.
- */
+/* Lengths vary too much for a loop's end to be predicted. Four overlapping loads cover most. */
 WITH_AVX2 static inline bool matches_with_avx2(const struct entry *entry, struct span line)
 {
     if (entry->size != line.size)
         return false;
     size_t first_size = MIN(line.size, VECTOR_BYTES), last = line.size - first_size;
-    __m256i equal = equal_at(entry, line, 0) & equal_at(entry, line, MIN(VECTOR_BYTES, last)) &
-                    equal_at(entry, line, MIN(2 * VECTOR_BYTES, last)) &
-                    equal_at(entry, line, last);
+    __m256i differences = differences_at(entry, line, 0) |
+                          differences_at(entry, line, MIN(VECTOR_BYTES, last)) |
+                          differences_at(entry, line, MIN(2 * VECTOR_BYTES, last)) |
+                          differences_at(entry, line, last);
     for (size_t offset = 3 * VECTOR_BYTES; offset < last; offset += 2 * VECTOR_BYTES)
-        equal &=
-            equal_at(entry, line, offset) & equal_at(entry, line, MIN(offset + VECTOR_BYTES, last));
-    return !_bzhi_u32(~(uint32_t)_mm256_movemask_epi8(equal), (uint32_t)first_size);
+        differences |= differences_at(entry, line, offset) |
+                       differences_at(entry, line, MIN(offset + VECTOR_BYTES, last));
+    int equal = _mm256_movemask_epi8(_mm256_cmpeq_epi8(differences, _mm256_setzero_si256()));
+    return !_bzhi_u32(~(uint32_t)equal, (uint32_t)first_size);
 }
 
 WITH_AVX2 static size_t take_run_with_avx2(const struct line_cache *cache, size_t first,
@@ -203,7 +205,7 @@ size_t line_cache_take_run(const struct line_cache *cache, size_t first, uint32_
 
 bool line_cache_find(const struct line_cache *cache, struct span line, uint32_t *value)
 {
-    uint64_t hash = hash_line(line);
+    uint64_t hash = hash_line(line, cache->ends_in_symbol);
     struct bucket bucket = cache->buckets[bucket_of(hash)];
     const uint32_t slots[] = {bucket.newer ^ tag_of(hash), bucket.older ^ tag_of(hash)};
     for (size_t i = 0; i < COUNT_OF(slots); i++) {
@@ -237,7 +239,7 @@ pattern_id line_cache_add(struct line_cache *cache, struct span line, uint32_t v
 {
     bool fits = entry_at(cache, likely)->value == value && matches(entry_at(cache, likely), line);
     pattern_id place = fits ? likely : add_pattern(cache, line, value, holes);
-    uint64_t hash = hash_line(line);
+    uint64_t hash = hash_line(line, cache->ends_in_symbol);
     struct bucket *bucket = &cache->buckets[bucket_of(hash)];
     if (place)
         *bucket = (struct bucket){tag_of(hash) | place, bucket->newer};

@@ -21,8 +21,10 @@ struct line_cache *line_cache_new(void);
 void line_cache_free(struct line_cache *cache);
 
 /* Looks up all of a block's lines at once, so that the memory accesses overlap. The block must
- * have BLOCK_PADDING. Returns true if the cache has started again, which ends all pattern ids. */
-bool line_cache_begin_block(struct line_cache *cache, const struct line_index *lines);
+ * have BLOCK_PADDING. `ends_in_symbol` is a hint: its frames have no dso.
+ * Returns true if the cache has started again, which ends all pattern ids. */
+bool line_cache_begin_block(struct line_cache *cache, const struct line_index *lines,
+                            bool ends_in_symbol);
 
 /* Writes the values of the known lines from number `first` on, and returns how many there were.
  * `values` has room for all of the block's lines. If a line with a special value ended the run,

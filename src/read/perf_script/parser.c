@@ -168,6 +168,14 @@ static bool parse_line(struct parser *parser, struct error *err)
     return true;
 }
 
+static void took_frames(struct parser *parser, size_t depth, size_t count)
+{
+    parser->depth = depth + count;
+    parser->line += count;
+    parser->has_chain = true;
+    parser->position = AFTER_FRAME;
+}
+
 /* The common case, which needs no parsing: lines of a call chain that have been seen before. */
 static void take_known_chain(struct parser *parser)
 {
@@ -176,12 +184,8 @@ static void take_known_chain(struct parser *parser)
         size_t depth = parser->has_chain ? parser->depth : 0;
         size_t count = line_cache_take_run(parser->cache->line_cache, parser->line,
                                            parser->frames + depth, &stopper);
-        if (count) {
-            parser->depth = depth + count;
-            parser->line += count;
-            parser->has_chain = true;
-            parser->position = AFTER_FRAME;
-        }
+        if (count)
+            took_frames(parser, depth, count);
         struct span line = line_number(parser, parser->line);
         if (stopper - MEANING_ID(stopper) == MEANS_INLINED) {
             on_frame(parser, stopper);
@@ -197,19 +201,23 @@ static void take_known_chain(struct parser *parser)
     }
 }
 
-/* A header that has been seen before, and is one again because a frame follows it. */
+/* A header that has been seen before, and is one again because known frames follow it. */
 static bool take_known_header(struct parser *parser)
 {
     const struct sample *known =
         parser->layout->has_times
             ? NULL
             : frame_cache_known_header(parser->cache, line_number(parser, parser->line));
-    if (!known || !line_is_frame(line_number(parser, parser->line + 1)))
+    uint32_t stopper;
+    size_t count = known ? line_cache_take_run(parser->cache->line_cache, parser->line + 1,
+                                               parser->frames, &stopper)
+                         : 0;
+    if (!count)
         return false;
     open_sample(parser);
     parser->sample = *known;
-    parser->position = IN_CHAIN;
     parser->line++;
+    took_frames(parser, 0, count);
     return true;
 }
 
@@ -225,7 +233,7 @@ static bool parse_lines(struct parser *parser, struct error *err)
                    !parse_line(parser, err)) {
             return false;
         }
-        if (parser->position >= IN_CHAIN)
+        if (parser->position >= IN_CHAIN && line_number(parser, parser->line).size)
             take_known_chain(parser);
     }
     return true;
@@ -250,7 +258,7 @@ bool parse_block(const struct layout *layout, const struct reading *reading, str
 {
     struct frame_cache *cache = lane->frame_cache;
     struct line_index *lines = &cache->lines;
-    frame_cache_begin_block(cache, block->text, reading->input);
+    frame_cache_begin_block(cache, block->text, reading->input, layout->frame_fields & FIELD_DSO);
 
     struct span unended = span_after(block->text, lines->starts.items[lines->count]);
     bool is_cut = unended.size && !is_whole(unended);

@@ -21,7 +21,7 @@ static size_t address_end(struct span line)
     return is_blank(line.data[0]) ? end : 0;
 }
 
-bool line_is_frame(struct span line)
+static bool is_frame(struct span line)
 {
     struct header header;
     size_t end = address_end(line);
@@ -76,8 +76,7 @@ static enum line_kind classify_untimed(const struct layout *layout, enum positio
     if (is_trailer(line))
         return LINE_IGNORED;
 
-    bool may_head_chain =
-        line_is_frame(next) && !(position == AFTER_FRAME && is_blank(line.data[0]));
+    bool may_head_chain = is_frame(next) && !(position == AFTER_FRAME && is_blank(line.data[0]));
     bool may_stand_alone = !layout->has_times && line.size < raw.size && *span_end(line) == ' ' &&
                            next.data && !span_trim_end(next).size;
     return (may_head_chain || may_stand_alone) &&
@@ -94,7 +93,7 @@ enum line_kind line_classify(const struct layout *layout, enum position position
         return LINE_EMPTY;
     if (address_end(text) == SIZE_MAX)
         return LINE_FRAME;
-    if (is_comment(text) && !line_is_frame(next))
+    if (is_comment(text) && !is_frame(next))
         return LINE_IGNORED;
     if (!header_read_timed(text, header))
         return classify_untimed(layout, position, line, next, header);
@@ -104,7 +103,7 @@ enum line_kind line_classify(const struct layout *layout, enum position position
         return LINE_RECORD;
     header->is_padded = header->is_padded && address_end(next) != SIZE_MAX;
     /* A call chain, even an empty one, ends in an empty line or in later fields. */
-    header->is_one_line = header->is_padded || (header->tail.size && !line_is_frame(next) &&
+    header->is_one_line = header->is_padded || (header->tail.size && !is_frame(next) &&
                                                 !(next.data && header_is_trailer(next)));
     return LINE_HEADER;
 }

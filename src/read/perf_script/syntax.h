@@ -38,9 +38,6 @@ enum line_kind {
 enum line_kind line_classify(const struct layout *layout, enum position position, struct span line,
                              struct span next, struct header *header);
 
-/* Whether the line would be a frame in a call chain. */
-bool line_is_frame(struct span line);
-
 /* Where a line of that kind leaves the reader. */
 enum position position_after(enum position position, enum line_kind kind,
                              const struct header *header);
