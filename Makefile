@@ -4,7 +4,7 @@ VERSION := 1.0.0
 PREFIX ?= /usr/local
 ZSH_DIR ?= zsh/site-functions
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O3 -g
 PKG_CONFIG ?= pkg-config
 
 PACKAGES := libpcre2-8 zlib libzstd liblzma libdeflate libdw libelf libprotobuf-c

@@ -65,28 +65,28 @@ static inline uint64_t load_word(const char *bytes)
 }
 
 /* Nearby addresses share a slot, unless their symbols differ. Names differ most at their ends, so
- * where no dso hides those, "nearby" can be a whole page. A short line's words run into what
- * follows it, which only makes for misses. */
-static inline uint64_t hash_line(struct span line, bool ends_in_symbol)
+ * where no dso hides those, "nearby" can be a whole page. A short line's words run into its
+ * neighbours, which only makes for misses. */
+static inline uint32_t hash_line(struct span line, bool ends_in_symbol)
 {
     uint64_t region = load_word(line.data + REGION_OFFSET - ends_in_symbol);
     uint64_t name =
         load_word(ends_in_symbol ? span_end(line) - sizeof name : line.data + NAME_OFFSET);
     uint64_t middle = load_word(line.data + line.size / 2);
-    return ((region * 9 + name) * 9 + middle + line.size) * 0x9e3779b97f4a7c15u;
+    return ((region * 9 + name) * 9 + middle + line.size) * 0x9e3779b97f4a7c15u >> 32;
 }
 
-static inline size_t bucket_of(uint64_t hash)
+static inline size_t bucket_of(uint32_t hash)
 {
-    return hash >> (64 - BUCKET_BITS);
+    return hash >> (32 - BUCKET_BITS);
 }
 
-static inline uint32_t tag_of(uint64_t hash)
+static inline uint32_t tag_of(uint32_t hash)
 {
-    return (uint32_t)(hash >> (32 - BUCKET_BITS)) & ~PLACE_MASK;
+    return hash << PLACE_BITS;
 }
 
-static inline uint32_t likely_place(const struct line_cache *cache, uint64_t hash)
+static inline uint32_t likely_place(const struct line_cache *cache, uint32_t hash)
 {
     struct bucket bucket = cache->buckets[bucket_of(hash)];
     uint32_t newer = bucket.newer ^ tag_of(hash), older = bucket.older ^ tag_of(hash);
@@ -116,6 +116,14 @@ static inline bool matches(const struct entry *entry, struct span line)
     return !(differences[0] | differences[1]);
 }
 
+static inline __attribute__((always_inline)) void
+hash_lines(const struct line_index *lines, bool ends_in_symbol, uint32_t *restrict hashes)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < lines->count; i++)
+        hashes[i] = hash_line(line_at(lines, i), ends_in_symbol);
+}
+
 bool line_cache_begin_block(struct line_cache *cache, const struct line_index *lines,
                             bool ends_in_symbol)
 {
@@ -126,11 +134,15 @@ bool line_cache_begin_block(struct line_cache *cache, const struct line_index *l
     const struct line_index index = cache->lines = *lines;
     ARRAY_RESERVE(cache->places, index.count + LOOKAHEAD_LINES);
 
+    /* Short loops keep more loads in flight than one long one. */
     uint32_t *restrict places = cache->places.items;
-    for (size_t i = 0; ends_in_symbol && i < index.count; i++)
-        places[i] = likely_place(cache, hash_line(line_at(&index, i), true));
-    for (size_t i = 0; !ends_in_symbol && i < index.count; i++)
-        places[i] = likely_place(cache, hash_line(line_at(&index, i), false));
+    if (ends_in_symbol)
+        hash_lines(&index, true, places);
+    else
+        hash_lines(&index, false, places);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < index.count; i++)
+        places[i] = likely_place(cache, places[i]);
     memset(places + index.count, 0, LOOKAHEAD_LINES * sizeof *places);
     return is_full;
 }
@@ -169,7 +181,7 @@ WITH_AVX2 static inline __m256i differences_at(const struct entry *entry, struct
     return _mm256_min_epu8(pattern, pattern ^ load_vector(line.data + offset));
 }
 
-/* Lengths vary too much for a loop's end to be predicted. Four overlapping loads cover most. */
+/* Lengths vary too much for a loop's end to be predicted. Three overlapping loads cover most. */
 WITH_AVX2 static inline bool matches_with_avx2(const struct entry *entry, struct span line)
 {
     if (entry->size != line.size)
@@ -177,9 +189,9 @@ WITH_AVX2 static inline bool matches_with_avx2(const struct entry *entry, struct
     size_t first_size = MIN(line.size, VECTOR_BYTES), last = line.size - first_size;
     __m256i differences = differences_at(entry, line, 0) |
                           differences_at(entry, line, MIN(VECTOR_BYTES, last)) |
-                          differences_at(entry, line, MIN(2 * VECTOR_BYTES, last)) |
+
                           differences_at(entry, line, last);
-    for (size_t offset = 3 * VECTOR_BYTES; offset < last; offset += 2 * VECTOR_BYTES)
+    for (size_t offset = 2 * VECTOR_BYTES; offset < last; offset += 2 * VECTOR_BYTES)
         differences |= differences_at(entry, line, offset) |
                        differences_at(entry, line, MIN(offset + VECTOR_BYTES, last));
     int equal = _mm256_movemask_epi8(_mm256_cmpeq_epi8(differences, _mm256_setzero_si256()));
@@ -205,7 +217,7 @@ size_t line_cache_take_run(const struct line_cache *cache, size_t first, uint32_
 
 bool line_cache_find(const struct line_cache *cache, struct span line, uint32_t *value)
 {
-    uint64_t hash = hash_line(line, cache->ends_in_symbol);
+    uint32_t hash = hash_line(line, cache->ends_in_symbol);
     struct bucket bucket = cache->buckets[bucket_of(hash)];
     const uint32_t slots[] = {bucket.newer ^ tag_of(hash), bucket.older ^ tag_of(hash)};
     for (size_t i = 0; i < COUNT_OF(slots); i++) {
@@ -239,7 +251,7 @@ pattern_id line_cache_add(struct line_cache *cache, struct span line, uint32_t v
 {
     bool fits = entry_at(cache, likely)->value == value && matches(entry_at(cache, likely), line);
     pattern_id place = fits ? likely : add_pattern(cache, line, value, holes);
-    uint64_t hash = hash_line(line, cache->ends_in_symbol);
+    uint32_t hash = hash_line(line, cache->ends_in_symbol);
     struct bucket *bucket = &cache->buckets[bucket_of(hash)];
     if (place)
         *bucket = (struct bucket){tag_of(hash) | place, bucket->newer};
