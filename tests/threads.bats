@@ -44,6 +44,15 @@ same_at_any_count() {
     done
 }
 
+@test "among many inputs, the first that names an event chooses it" {
+    mkdir runs
+    for i in {10..29}; do seq -f 'main;f%g 1' 3000 >"runs/$i"; done
+    for event in cycles faults; do perf_text "app  4120     1.000000: $event:|$event"; done >runs/30
+    for event in faults cycles; do perf_text "app  4120     1.000000: $event:|$event"; done | tee runs/3{1..9} >runs/40
+    pcg -j 4 -i runs cycles faults
+    expect_in_output '11   0.0 cycles' '0   0.0 faults'
+}
+
 @test "many inputs, and the first of several errors" {
     mkdir runs
     split -l 40000 -d "$BATS_FILE_TMPDIR/in.txt" runs/

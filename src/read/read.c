@@ -20,9 +20,30 @@ struct batch {
     struct lane *lanes;
     atomic_size_t next_input;
     pthread_mutex_t lock;
+    pthread_cond_t input_ended;
+    bool *has_ended; /* by input */
+    size_t first_unended;
     atomic_size_t failed_input; /* the number of inputs, while none has */
     struct error *err;
 };
+
+const char *reading_saw_event(struct reading *reading, const char *event)
+{
+    struct batch *batch = reading->batch;
+    struct profile *profile = reading->profile;
+    if (batch) {
+        pthread_mutex_lock(&batch->lock);
+        while (!profile->event &&
+               batch->first_unended < (size_t)(reading->input - profile->inputs.items))
+            pthread_cond_wait(&batch->input_ended, &batch->lock);
+    }
+    if (event && !profile->event)
+        profile->event = event;
+    event = profile->event;
+    if (batch)
+        pthread_mutex_unlock(&batch->lock);
+    return event;
+}
 
 static bool read_input(struct batch *batch, size_t index, struct lane *lanes, size_t lane_count,
                        struct error *err)
@@ -39,6 +60,7 @@ static bool read_input(struct batch *batch, size_t index, struct lane *lanes, si
         .source = source_new(fd, batch->options->progress_bytes, err),
         .lanes = lanes,
         .lane_count = lane_count,
+        .batch = batch,
     };
     if (!reading.source)
         return false;
@@ -58,19 +80,21 @@ static bool read_next(struct batch *batch, struct lane *lanes, size_t lane_count
 {
     struct error err;
     size_t index = batch->next_input++;
-    if (index >= batch->failed_input)
+    if (index >= batch->paths->count)
         return false;
-    if (read_input(batch, index, lanes, lane_count, &err))
-        return true;
+    bool ok = index < batch->failed_input && read_input(batch, index, lanes, lane_count, &err);
 
-    error_prefix(&err, "%s", batch->profile->inputs.items[index].path);
     pthread_mutex_lock(&batch->lock);
-    if (index < batch->failed_input) {
+    if (!ok && index < batch->failed_input) {
         batch->failed_input = index;
+        error_prefix(&err, "%s", batch->profile->inputs.items[index].path);
         *batch->err = err;
     }
+    for (batch->has_ended[index] = true; batch->has_ended[batch->first_unended];)
+        batch->first_unended++;
+    pthread_cond_broadcast(&batch->input_ended);
     pthread_mutex_unlock(&batch->lock);
-    return false;
+    return ok;
 }
 
 static void read_whole_inputs(void *context, size_t lane)
@@ -96,25 +120,25 @@ bool read_inputs(struct profile *profile, const string_list *paths,
                           options,
                           NEW(struct lane, lane_count),
                           .lock = PTHREAD_MUTEX_INITIALIZER,
+                          .input_ended = PTHREAD_COND_INITIALIZER,
+                          .has_ended = NEW(bool, paths->count + 1),
                           .failed_input = paths->count,
                           .err = err};
     for (size_t i = 0; i < lane_count; i++)
         batch.lanes[i].collector =
             collector_new(profile, &options->filter, options->needs, options->listener);
 
-    /* Inputs go in order until one names the event, for that must be the first input's. */
     size_t whole_lanes = MIN(lane_count, MOST_OPEN_INPUTS);
-    bool more = true;
-    while (more &&
-           (!profile->event || paths->count - batch.next_input < INPUTS_PER_LANE * whole_lanes))
-        more = read_next(&batch, batch.lanes, lane_count);
-    if (more)
+    if (paths->count >= INPUTS_PER_LANE * whole_lanes)
         parallel_run(whole_lanes, read_whole_inputs, &batch);
+    while (read_next(&batch, batch.lanes, lane_count))
+        ;
 
     for (size_t i = 0; i < lane_count; i++) {
         collector_finish(batch.lanes[i].collector);
         frame_cache_free(batch.lanes[i].frame_cache);
     }
     free(batch.lanes);
+    free(batch.has_ended);
     return batch.failed_input == paths->count;
 }

@@ -30,16 +30,14 @@ struct reading {
     struct input *input;
     struct source *source;
     struct lane *lanes;
-    size_t lane_count; /* the threads that this input may use */
+    size_t lane_count;   /* the threads that this input may use */
+    struct batch *batch; /* of the inputs that are read together; may be NULL */
 };
 
-/* Makes `event`, from event_name, the one that counts, unless one is chosen already. Call it
- * before any sample is handed in. */
-static inline void reading_saw_event(struct reading *reading, const char *event)
-{
-    if (event && !reading->profile->event)
-        reading->profile->event = event;
-}
+/* Makes `event`, from event_name, the one that counts, unless this input or an earlier one has
+ * named one already; and returns the one that counts. NULL only asks. Call it before handing in a
+ * sample that has an event. It may wait for earlier inputs. */
+const char *reading_saw_event(struct reading *reading, const char *event);
 
 /* Each kind has a test of source_head, and a reader. */
 bool folded_recognize(struct span head);

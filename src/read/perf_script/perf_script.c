@@ -22,7 +22,8 @@ static size_t cut(void *context, struct span lines, size_t fresh, bool is_last)
         if (samples && samples < ENOUGH_SAMPLES && lines.size < ENOUGH_BYTES && !is_last)
             return 0;
         script->layout = layout;
-        reading_saw_event(script->reading, layout.first_event);
+        if (layout.first_event)
+            reading_saw_event(script->reading, layout.first_event);
     }
     return is_last ? lines.size : find_sample_boundary(&script->layout, lines, fresh);
 }

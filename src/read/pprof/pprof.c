@@ -60,7 +60,7 @@ static void list_other_types(const struct pprof_reader *reader, struct buffer *l
 static bool choose_column(struct pprof_reader *reader, size_t *chosen, struct error *err)
 {
     const Pprof__Profile *message = reader->message;
-    const char *wanted = reader->reading->profile->event;
+    const char *wanted = reading_saw_event(reader->reading, NULL);
     size_t usual = column_named(reader, string_at(reader, message->default_sample_type));
     usual = usual == NO_COLUMN ? message->n_sample_types - 1 : usual;
     *chosen = wanted ? column_named(reader, span_of(wanted)) : usual;
