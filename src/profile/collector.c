@@ -48,6 +48,8 @@ struct collector {
     ARRAY(struct origin) origins;
     uint32_t recent[RECENT_ORIGINS]; /* indices in origins, by a cheap hash */
     owner_id accepted_owner;
+    bool has_unknown_frame;
+    frame_id unknown_frame;
 
     struct interner stack_index; /* frames then owner, to an index in stacks */
     ARRAY(struct stack) stacks;
@@ -166,10 +168,15 @@ static void count_kept(struct input_counts *counts, const struct sample *sample,
         period_range_add(&counts->periods, (struct period_range){least, most, period, true});
 }
 
-static frame_id unknown_frame(struct profile *profile)
+static frame_id unknown_frame(struct collector *collector)
 {
-    struct frame frame = {profile_string(profile, span_of("[unknown]")), .flags = FRAME_UNKNOWN};
-    return profile_frame(profile, &frame);
+    if (!collector->has_unknown_frame) {
+        struct frame frame = {profile_string(collector->profile, span_of("[unknown]")),
+                              .flags = FRAME_UNKNOWN};
+        collector->unknown_frame = profile_frame(collector->profile, &frame);
+        collector->has_unknown_frame = true;
+    }
+    return collector->unknown_frame;
 }
 
 static size_t key_bytes(const struct waiting_stack *stack)
@@ -241,7 +248,7 @@ bool collector_add(struct collector *collector, const struct sample *sample, fra
 
     frame_id alone[2];
     if (!depth) {
-        alone[depth++] = unknown_frame(collector->profile);
+        alone[depth++] = unknown_frame(collector);
         frames = alone;
     }
     struct stack stack = {frames, (uint32_t)depth, collector->accepted_owner, sample->count,

@@ -2,9 +2,6 @@
 
 #include "read/perf_script/frame_line.h"
 
-#define MOST_TASKS 65536 /* with a time of day, no two are alike */
-#define MOST_HEADERS 65536
-
 struct known_symbol {
     frame_id frame;
     pattern_id patterns[4]; /* by the line's size, which varies with the offset's */
@@ -13,7 +10,7 @@ struct known_symbol {
 struct frame_cache *frame_cache_new(struct profile *profile)
 {
     struct frame_cache *cache = NEW(struct frame_cache, 1);
-    cache->profile = profile;
+    cache->profile = cache->headers.profile = profile;
     cache->line_cache = line_cache_new();
     return cache;
 }
@@ -22,35 +19,21 @@ void frame_cache_free(struct frame_cache *cache)
 {
     if (!cache)
         return;
+    header_cache_release(&cache->headers);
     line_cache_free(cache->line_cache);
     interner_release(&cache->symbols);
     interner_release(&cache->variants);
     interner_release(&cache->srcline_index);
-    interner_release(&cache->task_index[false]);
-    interner_release(&cache->task_index[true]);
-    interner_release(&cache->event_index);
-    interner_release(&cache->comm_index);
-    interner_release(&cache->header_index);
     buffer_release(&cache->key);
     free(cache->lines.starts.items);
     free(cache->stack.items);
     free(cache->known_symbols.items);
     free(cache->srclines.items);
-    free(cache->tasks.items);
-    free(cache->headers.items);
-    free(cache->events.items);
-    free(cache->comms.items);
     free(cache);
 }
 
-void frame_cache_begin_block(struct frame_cache *cache, struct span text, const struct input *input,
-                             bool has_dsos)
+void frame_cache_begin_block(struct frame_cache *cache, struct span text, bool has_dsos)
 {
-    if (cache->input != input || cache->headers.count >= MOST_HEADERS) {
-        interner_release(&cache->header_index);
-        cache->headers.count = 0;
-    }
-    cache->input = input;
     line_index_build(&cache->lines, text);
     if (line_cache_begin_block(cache->line_cache, &cache->lines, !has_dsos))
         for (size_t i = 0; i < cache->known_symbols.count; i++)
@@ -147,80 +130,4 @@ frame_id frame_cache_at_srcline(struct frame_cache *cache, frame_id frame, uint3
 frame_id frame_cache_inlined_in(struct frame_cache *cache, frame_id frame, frame_id host)
 {
     return variant_of(cache, frame, host);
-}
-
-static const char *event_of(struct frame_cache *cache, struct span text)
-{
-    if (!span_equal(text, cache->recent_event_text)) {
-        bool added;
-        struct interned *known = interner_put(&cache->event_index, text.data, text.size, &added);
-        if (added)
-            ARRAY_PUSH(cache->events, text.size ? event_name(cache->profile, text) : NULL);
-        cache->recent_event_text = (struct span){known->key, text.size};
-        cache->recent_event = cache->events.items[known->value];
-    }
-    return cache->recent_event;
-}
-
-static const char *comm_of(struct frame_cache *cache, struct span text)
-{
-    bool added;
-    uint32_t id = interner_put(&cache->comm_index, text.data, text.size, &added)->value;
-    if (added)
-        ARRAY_PUSH(cache->comms, profile_string(cache->profile, text));
-    return cache->comms.items[id];
-}
-
-static struct sample sample_of_task(struct frame_cache *cache, struct task task)
-{
-    struct sample sample = SAMPLE_INIT;
-    sample.comm = task.comm.size ? comm_of(cache, task.comm) : NULL;
-    sample.pid = task.pid;
-    sample.tid = task.tid;
-    sample.cpu = task.cpu;
-    return sample;
-}
-
-static const struct sample *known_task(struct frame_cache *cache, const struct header *header)
-{
-    if (cache->tasks.count == MOST_TASKS) {
-        interner_release(&cache->task_index[false]);
-        interner_release(&cache->task_index[true]);
-        cache->tasks.count = 0;
-    }
-    bool added;
-    struct interned *known = interner_put(&cache->task_index[header->is_padded],
-                                          header->task_text.data, header->task_text.size, &added);
-    if (added) {
-        known->value = (uint32_t)cache->tasks.count;
-        ARRAY_PUSH(cache->tasks,
-                   sample_of_task(cache, task_read(header->task_text, header->is_padded)));
-    }
-    return &cache->tasks.items[known->value];
-}
-
-void frame_cache_sample(struct frame_cache *cache, const struct header *header,
-                        struct sample *sample)
-{
-
-    *sample = header->is_timed ? *known_task(cache, header) : sample_of_task(cache, header->task);
-    sample->event = event_of(cache, header->event);
-    sample->time_ns = header->time_ns;
-    sample->has_period = header->has_period;
-    sample->period = header->period;
-}
-
-void frame_cache_remember_header(struct frame_cache *cache, struct span line,
-                                 const struct sample *sample)
-{
-    bool added;
-    interner_put(&cache->header_index, line.data, line.size, &added);
-    if (added)
-        ARRAY_PUSH(cache->headers, *sample);
-}
-
-const struct sample *frame_cache_known_header(const struct frame_cache *cache, struct span line)
-{
-    const struct interned *known = interner_find(&cache->header_index, line.data, line.size);
-    return known ? &cache->headers.items[known->value] : NULL;
 }

@@ -1,10 +1,10 @@
-/* read/perf_script/frame_cache.h: one thread's memory of the text that it has turned into frames,
- * commands and events. Only what is new here takes the profile's lock. */
+/* read/perf_script/frame_cache.h: one thread's memory of the text that it has turned into frames.
+ * Only what is new here takes the profile's lock. */
 #ifndef READ_PERF_SCRIPT_FRAME_CACHE_H
 #define READ_PERF_SCRIPT_FRAME_CACHE_H
 
 #include "base/buffer.h"
-#include "read/perf_script/header.h"
+#include "read/perf_script/header_cache.h"
 #include "read/perf_script/line_cache.h"
 
 /* What a text means: the id of a frame or of a source line, with these bits. */
@@ -18,27 +18,20 @@ struct frame_cache {
     struct line_index lines;
     struct line_cache *line_cache;
     ARRAY(frame_id) stack;
+    struct header_cache headers;
 
     /* The rest is private. */
-    struct interner symbols, variants, srcline_index, event_index, comm_index, header_index;
-    struct interner task_index[2]; /* by is_padded */
+    struct interner symbols, variants, srcline_index;
     ARRAY(struct known_symbol) known_symbols;
     ARRAY(struct frame) srclines;
-    ARRAY(struct sample) tasks, headers;
-    string_list events, comms;
-    const struct input *input;
-
     struct buffer key;
-    struct span recent_event_text;
-    const char *recent_event;
 };
 
 struct frame_cache *frame_cache_new(struct profile *profile);
 void frame_cache_free(struct frame_cache *cache);
 
-/* Indexes a block's lines. What a header means depends on the input, which `input` tells apart. */
-void frame_cache_begin_block(struct frame_cache *cache, struct span text, const struct input *input,
-                             bool has_dsos);
+/* Indexes a block's lines. */
+void frame_cache_begin_block(struct frame_cache *cache, struct span text, bool has_dsos);
 
 /* The meaning of a frame's text or a source line; both lie within the current block. `part` is
  * MEANS_PART or 0. */
@@ -54,14 +47,5 @@ bool frame_cache_has_file(const struct frame_cache *cache, uint32_t srcline);
 /* The frame at that source line; the frame as inlined in `host`, whose dso it takes. */
 frame_id frame_cache_at_srcline(struct frame_cache *cache, frame_id frame, uint32_t srcline);
 frame_id frame_cache_inlined_in(struct frame_cache *cache, frame_id frame, frame_id host);
-
-/* The sample that a header describes. */
-void frame_cache_sample(struct frame_cache *cache, const struct header *header,
-                        struct sample *sample);
-
-/* Headers without a time repeat whole. The second gives NULL for one that is not remembered. */
-void frame_cache_remember_header(struct frame_cache *cache, struct span line,
-                                 const struct sample *sample);
-const struct sample *frame_cache_known_header(const struct frame_cache *cache, struct span line);
 
 #endif

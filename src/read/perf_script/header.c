@@ -130,12 +130,18 @@ static const char *digits_start(const char *line, const char *end)
     return end;
 }
 
-static uint64_t digits_value(const char *start, const char *end)
+bool fraction_read(struct span digits, uint64_t *ns)
 {
-    uint64_t value = 0;
-    while (start < end)
-        value = value * 10 + (uint64_t)(*start++ - '0');
-    return value;
+    static const uint32_t ns_per_unit[] = {1000, 100, 10, 1};
+    if (!span_to_u64(digits, ns))
+        return false;
+    *ns *= ns_per_unit[MAX(digits.size, US_DIGITS) - US_DIGITS];
+    return true;
+}
+
+bool header_read_counts(struct span text, struct header *header)
+{
+    return !read_counts(text, 0, header).size && header->has_period && header->event.size;
 }
 
 static bool has_padded_comm(struct span line)
@@ -150,7 +156,7 @@ static bool has_padded_comm(struct span line)
  */
 static bool read_time(struct span line, const char *colon, struct header *header)
 {
-    static const uint32_t ns_per_unit[] = {1000, 100, 10, 1};
+
     const char *fraction = digits_start(line.data, colon);
     size_t decimals = (size_t)(colon - fraction);
     bool before_tab = colon + 1 < span_end(line) && colon[1] == '\t';
@@ -161,9 +167,12 @@ static bool read_time(struct span line, const char *colon, struct header *header
     if (seconds == fraction - 1 || (seconds > line.data && !is_blank(seconds[-1])))
         return false;
 
-    header->time_ns =
-        digits_value(seconds, fraction - 1) * NS_PER_SECOND +
-        digits_value(fraction, colon) * ns_per_unit[MAX(decimals, US_DIGITS) - US_DIGITS];
+    uint64_t whole, fraction_ns;
+    header->fraction = span_between(fraction, colon);
+    if (!span_to_u64(span_between(seconds, fraction - 1), &whole) ||
+        whole >= NO_TIME / NS_PER_SECOND || !fraction_read(header->fraction, &fraction_ns))
+        return false;
+    header->time_ns = whole * NS_PER_SECOND + fraction_ns;
 
     /* The time's own padding is no part of the task. Where that is missing, as in text whose
      * blanks were squeezed, the task ends in no blank at all, which tells task_read so. */

@@ -27,11 +27,16 @@ struct header {
     bool is_padded;   /* the comm fills COMM_COLUMNS */
     bool is_one_line; /* no call chain follows */
     uint64_t time_ns, period;
-    struct span event, tail;
+    struct span fraction, event, tail; /* the first is the digits after the time's point */
 };
 
 /* Fills all but `task`. False if the line holds no time. */
 bool header_read_timed(struct span line, struct header *header);
+
+/* The parts of that: the digits after the point, and all after the time's colon. The second is
+ * false unless that is a period and an event. */
+bool fraction_read(struct span digits, uint64_t *ns);
+bool header_read_counts(struct span text, struct header *header);
 
 /* `text` is a timed header's task_text. */
 struct task task_read(struct span text, bool is_padded);

@@ -14,6 +14,7 @@
 /* In a line that starts with a tab: the 8 digits before the address's last 2, and the symbol. */
 #define REGION_OFFSET 7
 #define NAME_OFFSET 17
+#define DSO_END_OFFSET 12 /* from the end: what tells libm.so.6) from libc.so.6) */
 
 struct entry {
     uint32_t value, size;
@@ -73,6 +74,12 @@ static inline uint32_t hash_line(struct span line, bool ends_in_symbol)
     uint64_t name =
         load_word(ends_in_symbol ? span_end(line) - sizeof name : line.data + NAME_OFFSET);
     uint64_t middle = load_word(line.data + line.size / 2);
+
+    /* A broken stack ends in random addresses, and a stripped program has very many. Such lines go
+     * by their kernel bit and their dso instead. */
+    uint64_t without_symbol = load_word(span_end(line) - DSO_END_OFFSET) + (uint8_t)line.data[1];
+    uint64_t is_unknown = -(uint64_t)(name == load_word(ends_in_symbol ? "unknown]" : " [unknow"));
+    region ^= (region ^ without_symbol) & is_unknown;
     return ((region * 9 + name) * 9 + middle + line.size) * 0x9e3779b97f4a7c15u >> 32;
 }
 

@@ -123,15 +123,16 @@ static void on_srcline(struct parser *parser, uint32_t meaning)
 static void on_header(struct parser *parser, struct span line, const struct header *header)
 {
     open_sample(parser);
-    frame_cache_sample(parser->cache, header, &parser->sample);
+    header_cache_read(&parser->cache->headers, header, &parser->sample);
     if (!header->is_timed && !header->has_period)
         mend_untimed_sample(parser);
     struct span frame = header->tail.size ? header_frame(header) : header->tail;
     if (frame.size)
         parser->frames[parser->depth++] =
             MEANING_ID(frame_cache_frame(parser->cache, frame, MEANS_PART));
-    else if (!header->is_timed && !is_blank(line.data[0]))
-        frame_cache_remember_header(parser->cache, line, &parser->sample);
+    else if (header->is_timed == parser->layout->has_times && !header->tail.size &&
+             !is_blank(line.data[0]))
+        header_cache_remember(&parser->cache->headers, line, header, &parser->sample);
 }
 
 /* loomd  4120   812.104502: PERF_RECORD_LOST lost 214 */
@@ -204,18 +205,15 @@ static void take_known_chain(struct parser *parser)
 /* A header that has been seen before, and is one again because known frames follow it. */
 static bool take_known_header(struct parser *parser)
 {
-    const struct sample *known =
-        parser->layout->has_times
-            ? NULL
-            : frame_cache_known_header(parser->cache, line_number(parser, parser->line));
+    if (!header_cache_recall(&parser->cache->headers, line_number(parser, parser->line),
+                             parser->layout->has_times, &parser->sample))
+        return false;
     uint32_t stopper;
-    size_t count = known ? line_cache_take_run(parser->cache->line_cache, parser->line + 1,
-                                               parser->frames, &stopper)
-                         : 0;
+    size_t count =
+        line_cache_take_run(parser->cache->line_cache, parser->line + 1, parser->frames, &stopper);
     if (!count)
         return false;
     open_sample(parser);
-    parser->sample = *known;
     parser->line++;
     took_frames(parser, 0, count);
     return true;
@@ -258,7 +256,8 @@ bool parse_block(const struct layout *layout, const struct reading *reading, str
 {
     struct frame_cache *cache = lane->frame_cache;
     struct line_index *lines = &cache->lines;
-    frame_cache_begin_block(cache, block->text, reading->input, layout->frame_fields & FIELD_DSO);
+    header_cache_begin_block(&cache->headers, reading->input);
+    frame_cache_begin_block(cache, block->text, layout->frame_fields & FIELD_DSO);
 
     struct span unended = span_after(block->text, lines->starts.items[lines->count]);
     bool is_cut = unended.size && !is_whole(unended);
