@@ -87,6 +87,16 @@ expect_no_names() {
     expect_output "family;[other] $(wc -l <events)"
 }
 
+@test "a tracepoint's periods are weights, unless all are 1" {
+    perf record -q -N --no-bpf-event -g -e sched:sched_stat_runtime "${FAMILY[@]}" ||
+        skip "tracepoints may not be recorded here"
+    pcg -i perf.data --report summary -f json
+    expect_json .weight "$(perf script -F period | awk '{ sum += $1 } END { printf "%.0f", sum }')"
+    perf record -q -N --no-bpf-event -g -e sched:sched_process_exec "${FAMILY[@]}"
+    pcg -i perf.data -i <(perf script) --report summary -f json
+    expect_json .unit '"samples"'
+}
+
 @test "samples come in perf script's order, with its times and periods" {
     record -g "${FAMILY[@]}"
     perf script --ns --no-inline >script.txt
