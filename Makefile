@@ -28,6 +28,7 @@ FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/fuzz/fuzz_%,$(wildcard tests/fuzz/*.c)))
 
 MANUAL := $(BUILD)/perf-call-graph.1
+INSTALLED := $(PROGRAM) $(MANUAL) $(addprefix $(BUILD)/completions.,bash zsh fish)
 BIN_DIR := $(DESTDIR)$(PREFIX)/bin
 SHARE_DIR := $(DESTDIR)$(PREFIX)/share
 
@@ -76,7 +77,7 @@ $(MANUAL): docs/perf-call-graph.1.scd
 $(BUILD)/completions.%: $(PROGRAM)
 	$(PROGRAM) --completions $* > $@
 
-install: $(PROGRAM) $(MANUAL) $(addprefix $(BUILD)/completions.,bash zsh fish)
+install: $(INSTALLED)
 	install -D $(PROGRAM) "$(BIN_DIR)/perf-call-graph"
 	install -D scripts/fleet "$(BIN_DIR)/perf-call-graph-fleet"
 	install -Dm644 $(MANUAL) "$(SHARE_DIR)/man/man1/perf-call-graph.1"
@@ -96,7 +97,7 @@ dist:
 	@mkdir -p $(BUILD)
 	git archive --prefix=perf-call-graph-$(VERSION)/ -o $(BUILD)/perf-call-graph-$(VERSION).tar.gz HEAD
 
-deb:
+deb: $(INSTALLED)
 	rm -rf $(BUILD)/deb
 	$(MAKE) install DESTDIR=$(BUILD)/deb PREFIX=/usr ZSH_DIR=zsh/vendor-completions
 	scripts/pack-deb $(BUILD)/deb $(VERSION) $(BUILD)

@@ -138,7 +138,10 @@ expect_no_leftovers() {
     name="start_$(printf 'x%.0s' {1..200})_end"
     echo "$name 200" >long.folded
     on_terminal 40 "$PROGRAM" -i long.folded --color never
-    expect_output '100.0% start_xxxxxxxxx...xxxxxxxxxxx_end'
+    expect_output '100.0% start_xxxx...xxxxxxxxxxxxxxxx_end'
+    echo 'void org.example.Loom.weave(org.example.Yarn, int) 200' >java.folded
+    on_terminal 40 "$PROGRAM" -i java.folded --color never
+    expect_output '100.0% void org.example.Loom.weave(...)'
     on_terminal 40 "$PROGRAM" -i long.folded && expect_in_output $'\e[31m100.0%'
     NO_COLOR=1 on_terminal 40 "$PROGRAM" -i long.folded && [[ $output != *$'\e'* ]]
     pcg -i long.folded && expect_output "100.0% $name"

@@ -38,7 +38,7 @@ void text_site(struct text *text, struct source_files *sources, const char *file
     const char *source = source_line(sources, file, line);
     if (source) {
         text_printf(text, STYLE_PLAIN, "  ");
-        text_name(text, STYLE_DIM, source, 0);
+        text_source(text, source);
     }
 }
 

@@ -60,13 +60,27 @@ void text_printf(struct text *text, enum style style, const char *format, ...)
     append_styled(text, style, buffer_span(&text->scratch));
 }
 
+/* Arguments tell least, and in C++ and Java are most of a name. */
+static void shorten_arguments(struct buffer *name, size_t columns)
+{
+    if (columns_of(buffer_span(name)) <= columns || !span_find_last(buffer_span(name), ')'))
+        return;
+    for (size_t i = 1; i + strlen("(" ELLIPSIS ")") < name->size; i++) {
+        if (name->data[i] == '(' && !strchr(" .:<(", name->data[i - 1])) {
+            name->size = i;
+            buffer_append(name, span_of("(" ELLIPSIS ")"));
+            return;
+        }
+    }
+}
+
 /* The start of a long name says where it lives and its end what it is, so the middle goes. */
 static void shorten_middle(struct buffer *name, size_t columns)
 {
     if (columns_of(buffer_span(name)) <= columns)
         return;
     size_t head = 0, tail = name->size, left = columns - strlen(ELLIPSIS);
-    for (size_t used = 0; used + columns_of_byte(name->data[head]) <= left / 2; head++)
+    for (size_t used = 0; used + columns_of_byte(name->data[head]) <= left / 3; head++)
         used += columns_of_byte(name->data[head]);
     left -= columns_of((struct span){name->data, head});
     for (size_t at = name->size; columns_of_byte(name->data[at - 1]) <= left; at--) {
@@ -78,14 +92,29 @@ static void shorten_middle(struct buffer *name, size_t columns)
     name->size = head + strlen(ELLIPSIS) + name->size - tail;
 }
 
-void text_name(struct text *text, enum style style, const char *name, size_t spare_columns)
+static void append_fitted(struct text *text, enum style style, const char *name,
+                          size_t spare_columns, bool is_function)
 {
     size_t columns = text->terminal->columns, used = text->column + spare_columns;
     text->scratch.size = 0;
     escape_controls(&text->scratch, span_of(name), text->terminal->is_terminal);
-    if (columns)
-        shorten_middle(&text->scratch, MAX(columns - MIN(used, columns), LEAST_NAME_COLUMNS));
+    if (columns) {
+        size_t room = MAX(columns - MIN(used, columns), LEAST_NAME_COLUMNS);
+        if (is_function)
+            shorten_arguments(&text->scratch, room);
+        shorten_middle(&text->scratch, room);
+    }
     append_styled(text, style, buffer_span(&text->scratch));
+}
+
+void text_name(struct text *text, enum style style, const char *name, size_t spare_columns)
+{
+    append_fitted(text, style, name, spare_columns, true);
+}
+
+void text_source(struct text *text, const char *source)
+{
+    append_fitted(text, STYLE_DIM, source, 0, false);
 }
 
 void text_newline(struct text *text)

@@ -21,8 +21,12 @@ void text_end(struct text *text);
 /* The program's own words. */
 void text_printf(struct text *text, enum style style, const char *format, ...) PRINTF_LIKE(3);
 
-/* Users' text. On a terminal it loses its middle to fit the line, less `spare_columns`. */
+/* Users' text. On a terminal it loses its arguments and then its middle to fit the line, less
+ * `spare_columns`. */
 void text_name(struct text *text, enum style style, const char *name, size_t spare_columns);
+
+/* The same for a line of source code, which keeps its parentheses. */
+void text_source(struct text *text, const char *source);
 
 void text_newline(struct text *text);
 

@@ -131,7 +131,7 @@ static void on_header(struct parser *parser, struct span line, const struct head
         parser->frames[parser->depth++] =
             MEANING_ID(frame_cache_frame(parser->cache, frame, MEANS_PART));
     else if (header->is_timed == parser->layout->has_times && !header->tail.size &&
-             !is_blank(line.data[0]))
+             span_trim_start(line).size == line.size)
         header_cache_remember(&parser->cache->headers, line, header, &parser->sample);
 }
 
