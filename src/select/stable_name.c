@@ -13,8 +13,8 @@ const char *const stable_name_rewrites[] = {
     "^0x[0-9a-f]+$=>[unknown]",
 
     /* parse(char*) [clone .isra.0], quarry::sift (.llvm.81), parse.constprop.0.cold */
-    " (?:\\[clone " CLONE "\\]|\\(" CLONE "\\))=>",
-    "(?<=\\w)" CLONE "(?=$|[ @+]|_\\[)=>",
+    (" (?:\\[clone " CLONE "\\]|\\(" CLONE "\\))=>"),
+    ("(?<=\\w)" CLONE "(?=$|[ @+]|_\\[)=>"),
 
     /* JS:*serve, and from older V8 LazyCompile:*serve, Function:^serve and so on */
     ("^(?:(?:JS|LazyCompile|Function|Script|Eval):[*^~+]'?|(?:InterpretedFunction|LazyCompile):)=>"
