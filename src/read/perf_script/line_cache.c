@@ -76,9 +76,9 @@ static inline uint32_t hash_line(struct span line, bool ends_in_symbol)
     uint64_t middle = load_word(line.data + line.size / 2);
 
     /* A broken stack ends in random addresses, and a stripped program has very many. Such lines go
-     * by their kernel bit and their dso instead. */
+     * by their kernel bit and their dso instead, where they have one. */
     uint64_t without_symbol = load_word(span_end(line) - DSO_END_OFFSET) + (uint8_t)line.data[1];
-    uint64_t is_unknown = -(uint64_t)(name == load_word(ends_in_symbol ? "unknown]" : " [unknow"));
+    uint64_t is_unknown = -(uint64_t)(!ends_in_symbol && name == load_word(" [unknow"));
     region ^= (region ^ without_symbol) & is_unknown;
     return ((region * 9 + name) * 9 + middle + line.size) * 0x9e3779b97f4a7c15u >> 32;
 }
