@@ -88,7 +88,8 @@ class Reader {
     }
 
     /** Of each element in sight, the pieces of text with a space between them. */
-    texts(selector) {
+    async texts(selector) {
+        await this.settle();
         return this.page.$$eval(selector, (elements) =>
             elements
                 .filter((element) => element.checkVisibility())
@@ -113,6 +114,7 @@ class Reader {
 
     /** The rows of the list in sight, those of a tree with a dash for each level. */
     async rows() {
+        await this.settle();
         const rows = ".list:not([hidden]) .rows .row";
         const levels = await this.page.$$eval(rows, (all) => all.map((row) => row.ariaLevel ?? 1));
         return (await this.texts(rows)).map((text, i) => "- ".repeat(levels[i] - 1) + text);
@@ -120,6 +122,7 @@ class Reader {
 
     /** Moves the pointer to the first element in sight that has just this text. */
     async hover(selector, text) {
+        await this.settle();
         const place = await this.page.$$eval(
             selector,
             (elements, wanted) =>
