@@ -32,14 +32,6 @@ setup() {
     expect_output 'main;inner 2'
 }
 
-@test "text as it is pasted: CR alone, no-break spaces, or one line with no newline" {
-    pcg -f folded < <(tr '\n' '\r' <good.txt) && expect_output 'main;inner 2'
-    pcg -f folded < <(printf 'a;b 1\ra;c 2\r') && expect_output 'a;b 1' 'a;c 2'
-    pcg -f folded < <(expand good.txt | sed 's/ /\xc2\xa0/g; s/$/\r/') && expect_output 'main;inner 2'
-    pcg -f folded < <(head -n 1 "$TESTDATA/dialects/one-line-default.txt" | tr -d '\n') && expect_output 'weave 1'
-    pcg < <(sed G good.txt) && expect_refusal 'an empty line after every line'
-}
-
 @test "a compressed stream that is cut or damaged is an error" {
     seq -f 'main;f%g 1' 20000 >large.folded
     for pack in gzip zstd xz; do
@@ -128,10 +120,41 @@ setup() {
 @test "what is no profile is refused, with the cause" {
     pcg </dev/null && expect_refusal 'there are no samples'
     pcg <<<'These are notes, not a profile.' && expect_refusal 'line 1: this is not the output of'
-    pcg -i "$PROGRAM" && expect_refusal 'binary data'
-    pcg < <(printf '# Samples: 9\n# Overhead  Command\n    50.00%%  app\n') && expect_refusal 'perf report'
-    pcg < <(sed 's/^[[:blank:]]*//' "$TESTDATA/dialects/fields-default.txt") && expect_refusal indentation
+    pcg < <(printf 'some\0bytes') && expect_refusal 'binary data'
     pcg -i good.txt -i <(echo 'Some notes.') && expect_refusal 'this is not the output of'
+}
+
+@test "other files are refused as what they are" {
+    tar cf runs.tar good.txt
+    pcg -i runs.tar && expect_refusal 'tar archive; unpack'
+    pcg < <(gzip <runs.tar) && expect_refusal 'tar archive; unpack'
+    pcg < <(printf 'PK\3\4\0\0') && expect_refusal 'zip archive'
+    pcg < <(printf 'BZh91AY&SY\0') && expect_refusal 'bzip2 -dc'
+    pcg <<<$'{\n  "nodes": []\n}' && expect_refusal JSON
+    pcg < <(printf '\0\0\0\0\0\0\0\0\3' && head -c 40 /dev/zero) && expect_refusal gperftools 'pprof -proto'
+    pcg <<<'heap profile: 1: 8 [ 1: 8] @ heapprofile' && expect_refusal gperftools
+    pcg < <(printf 'SIMPLEPERF\1\0') && expect_refusal report_sample.py
+    pcg -i "$PROGRAM" && expect_refusal 'a program' --run
+    pcg < <("$PROGRAM" -i good.txt -f svg) && expect_refusal 'a flame graph'
+    pcg < <("$PROGRAM" -i good.txt -f html) && expect_refusal 'a web page'
+    pcg < <(printf '# Samples: 9\n# Overhead  Command\n    50.00%%  app\n') && expect_refusal 'perf report'
+}
+
+@test "folded stacks: a count with no stack, frames' kinds, and two counts" {
+    pcg -f folded < <(printf 'main;price 70\n 10\n') && expect_output '[unknown] 10' 'main;price 70'
+    pcg -f folded < <(printf ' 10\nmain (a.py:1) 70\n') && expect_output '[unknown] 10' 'main (a.py:1) 70'
+    printf '%s\n' 'run_[0];price_[j] 4' 'run_[1];price_[i] 3' 'run_[j];write;vfs_write_[k] 2' >kinds
+    pcg -i kinds -f folded && expect_output 'run;price 7' 'run;write;vfs_write 2'
+    pcg -i kinds -f folded --no-kernel --no-inline && expect_output 'run 3' 'run;price 4' 'run;write 2'
+    pcg < <(printf 'main;price 1 3\n 4 5\nmain 2 2\n') && expect_refusal 'two counts' --baseline
+    pcg -f folded < <(printf 'thread 7 3\nthread 7;f 5\n') && expect_output 'thread 7 3' 'thread 7;f 5'
+}
+
+@test "Rust names that an old perf left half demangled" {
+    # shellcheck disable=SC2016 # Rust's escapes
+    perf_text 'app|_$LT$$RF$$u27$a$u20$T$u20$as$u20$a..B$GT$::f::h0123456789abcdef|a::_$u7b$$u7b$closure$u7d$$u7d$' >in
+    pcg -i in -f folded
+    expect_output "a::{{closure}};<&'a T as a::B>::f 1"
 }
 
 @test "a forgotten -i is told from a symbol" {

@@ -167,6 +167,44 @@ expect_no_names() {
     done
 }
 
+@test "messages that 2>&1 put into a piped recording are passed over" {
+    perf record -N --no-bpf-event -e cpu-clock -F 999999999 -g -o - sh -c 'echo said; ./family again' >mixed.data 2>&1
+    grep -qa 'perf record: Woken up' mixed.data
+    [[ $(head -c 8 mixed.data | tr -d '\0') != PERFILE2 ]]
+    stacks mixed.data
+    expect_stack ';after_exec$'
+}
+
+@test "a copy of a recording has names while its binary is as it was, and then none" {
+    rebuild other
+    cat family >same && sleep 1.1 && cat same >family # so that only the clocks can tell its age
+    record -g -z -o zstd.data ./family
+    record -g -o - ./family >pipe.data
+    record -g -z -k mono -o mono.data ./family
+    each_copy() {
+        for input in zstd.data pipe.data mono.data; do
+            cp $input copy.data
+            stacks copy.data && "$@"
+            stacks - < <(gzip -1 <$input) && "$@"
+        done
+    }
+    each_copy expect_stack ';main;in_main$'
+    cp -p other family
+    each_copy expect_no_names
+}
+
+@test "a binary whose age cannot be told lends no names" {
+    record -g -z ./family
+    LC_ALL=C sed "s/$(uname -r)/$(uname -r | tr 0-9 1-90)/g" perf.data >elsewhere.data
+    stacks elsewhere.data
+    [[ $(stat -c%W .) == 0 ]] || ! lsattr -v family || expect_stack ';main;in_main$'
+    cat family >same && sleep 1.1 && cat same >family
+    touch elsewhere.data
+    stacks elsewhere.data
+    expect_no_stack in_main
+    expect_message 'family may have been replaced'
+}
+
 @test "a binary that is written over in place lends no names" {
     record -g -z ./family
     rebuild other
@@ -179,9 +217,12 @@ expect_no_names() {
     [[ $(stat -c%W .) != 0 ]] || skip "files have no time of birth here"
     rebuild other
     record -g sh -c './family && cp other new && mv new family && ./family'
-    stacks perf.data
-    expect_stack ';\[family\]$' ';main;impostor$'
-    expect_message 'family is not the file that was recorded'
+    cp perf.data copy.data
+    for input in perf.data copy.data; do
+        stacks $input
+        expect_stack ';\[family\]$' ';main;impostor$'
+        expect_message 'family is not the file that was recorded'
+    done
 }
 
 @test "perf's build-id cache stands in for a rebuilt binary" {

@@ -79,6 +79,20 @@ fake_perf() {
     expect_refusal 'byte ' cut
 }
 
+@test "a second recording after the first is refused" {
+    for name in plain zstd pipe; do
+        pcg --symfs "$STORED/root" < <(cat "$STORED/$name.data" "$STORED/$name.data")
+        expect_refusal "byte $(stat -c%s "$STORED/$name.data"): a second recording"
+    done
+}
+
+@test "simpleperf's recordings are refused as such" {
+    cp "$STORED/plain.data" .
+    overwrite plain.data 88 '\2' # feature 129
+    pcg -i plain.data
+    expect_refusal simpleperf report_sample.py
+}
+
 @test "a file that perf never finished is refused" {
     cp "$STORED/plain.data" .
     overwrite plain.data 48 '\0\0\0\0'

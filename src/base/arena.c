@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-#define FIRST_CHUNK_BYTES ((size_t)16 << 10)
+#define FIRST_CHUNK_BYTES ((size_t)256)
 #define SMALL_ARENA_BYTES ((size_t)256 << 10)
 #define LARGE_CHUNK_BYTES ((size_t)2 << 20) /* one huge page */
 
@@ -48,10 +48,10 @@ char *arena_copy(struct arena *arena, const void *bytes, size_t size)
 
 void arena_rewind(struct arena *arena)
 {
-    if (arena->chunks && arena->chunks->next) {
-        arena_release(arena);
-    } else if (arena->chunks) {
-        arena->free_bytes += (size_t)(arena->next - arena->chunks->bytes);
-        arena->next = arena->chunks->bytes;
-    }
+    if (!arena->chunks)
+        return;
+    arena_release(&(struct arena){arena->chunks->next});
+    arena->chunks->next = NULL;
+    arena->free_bytes += (size_t)(arena->next - arena->chunks->bytes);
+    arena->next = arena->chunks->bytes;
 }

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-#define FIRST_SLOT_COUNT 256
+#define FIRST_SLOT_COUNT 16
 
 static struct interned *free_slot(const struct interner *table, uint32_t hash)
 {

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <errno.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -25,6 +26,12 @@ void *memory_checked(void *allocation)
     if (!allocation)
         memory_exhausted();
     return allocation;
+}
+
+void memory_check_errno(void)
+{
+    if (errno == ENOMEM)
+        memory_exhausted();
 }
 
 static size_t total_bytes(size_t count, size_t size)

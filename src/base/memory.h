@@ -19,6 +19,10 @@ _Noreturn void memory_exhausted(void);
 /* Passes on what a library allocated, unless that is NULL. */
 void *memory_checked(void *allocation) __attribute__((returns_nonnull));
 
+/* Some libraries answer "none" when they run out of memory, and only errno tells that from the
+ * truth. Call this after them, before errno is next set. */
+void memory_check_errno(void);
+
 void *memory_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size)

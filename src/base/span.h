@@ -107,6 +107,16 @@ static inline bool is_blank(char c)
     return c == ' ' || c == '\t' || c == '\r';
 }
 
+/* Whether the text starts as `pattern` does, in which a 9 stands for any digit. */
+static inline bool span_has_shape(struct span text, const char *pattern)
+{
+    for (size_t i = 0; pattern[i]; i++)
+        if (i == text.size ||
+            (pattern[i] == '9' ? !is_digit(text.data[i]) : text.data[i] != pattern[i]))
+            return false;
+    return true;
+}
+
 static inline struct span span_trim_start(struct span span)
 {
     while (span.size && is_blank(span.data[0]))

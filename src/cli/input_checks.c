@@ -87,11 +87,6 @@ static bool check_input(const struct profile *profile, const struct input *input
                     "%s: line %" PRIu64 ": this is not the output of `perf script`, nor another "
                     "kind of profile: it has no samples",
                     input->path, unread->first_line);
-    if (input->samples_seen && !(input->fields & FIELD_IP) && unread->count > input->samples_seen)
-        return fail(err,
-                    "%s: line %" PRIu64 ": most lines are not understood and none is a frame; "
-                    "frames must keep the indentation that `perf script` gives them",
-                    input->path, unread->first_line);
     if (!profile->event && input->samples_of_event < input->samples_seen) {
         error_set(err,
                   "%s starts with samples that name no event, and goes on with some that do; "

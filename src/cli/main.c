@@ -17,6 +17,15 @@ static void end_without_memory(void)
     _exit(EXIT_TROUBLE);
 }
 
+static bool is_ending;
+
+/* libdw and libiberty call exit(1) when they run out of memory, and 1 means a regression. */
+static void catch_exit(void)
+{
+    if (!is_ending)
+        end_without_memory();
+}
+
 /* Or the next file opened would become that stream. Using it still fails, as it is the wrong way.
  */
 static void fill_closed_streams(void)
@@ -63,6 +72,7 @@ int main(int argc, char **argv)
 {
     fill_closed_streams();
     memory_on_exhaustion(end_without_memory);
+    atexit(catch_exit);
     leftovers_watch_signals();
     signal(SIGXFSZ,
            ignore_signal); /* so that a file size limit is a failed write, as a full disk is */
@@ -75,5 +85,6 @@ int main(int argc, char **argv)
         status = EXIT_TROUBLE;
     }
     options_release(&options);
+    is_ending = true;
     return (int)status;
 }

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#define NS_DIGITS 9
-
 static void *destination(const struct option_row *row, struct options *options)
 {
     return (char *)options + row->offset;

@@ -2,8 +2,6 @@
 
 #include "base/buffer.h"
 
-#define COMM_BYTES 15 /* the kernel's TASK_COMM_LEN, less the NUL */
-
 bool sample_filter_passes_command(const struct sample_filter *filter, const char *comm)
 {
     struct span command = span_of(comm);

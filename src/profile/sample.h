@@ -2,10 +2,13 @@
 #ifndef PROFILE_SAMPLE_H
 #define PROFILE_SAMPLE_H
 
+#include "base/files.h"
 #include "profile/profile.h"
 
 #define NO_TIME UINT64_MAX
-#define NS_PER_SECOND 1000000000u
+#define NS_DIGITS 9
+#define US_DIGITS 6
+#define COMM_BYTES 15 /* the kernel's TASK_COMM_LEN, less the NUL */
 
 struct sample {
     const char *event, *comm; /* from profile_string, or NULL */

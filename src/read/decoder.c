@@ -8,8 +8,8 @@
 #include <zstd.h>
 
 #include "base/memory.h"
+#include "read/pasted.h"
 
-#define NO_BREAK_SPACE "\xc2\xa0"
 #define ZSTD_LONG_WINDOW_LOG 31 /* as `zstd --long=31` writes */
 
 static void advance(struct decoder_io *io, size_t in_left, size_t out_left)
@@ -135,36 +135,32 @@ static void utf16_destroy(void *state)
         iconv_close(state);
 }
 
-/* Pasted from a web page, blanks come as no-break spaces; some editors end lines in CR alone. */
-static bool is_pasted(struct span text)
+/* With 2>&1, perf's warnings come before a recording that it writes to a pipe. */
+static const char *piped_recording_in(struct span start)
 {
-    return !span_find_last(text, '\0') &&
-           (span_find(text, NO_BREAK_SPACE) ||
-            (span_find_last(text, '\r') && !span_find_last(text, '\n')));
+    static const char mark[] = "\nPERFILE2\x10\0\0\0\0\0\0";
+    const char *found = memmem(start.data, start.size, mark, sizeof mark);
+    return found && !span_find_last(span_between(start.data, found), '\0') ? found + 1 : NULL;
 }
 
-static void *pasted_create(void)
+static void *preamble_create(void)
 {
-    return NULL;
+    return NEW(bool, 1);
 }
 
-static enum decoded pasted_step(void *state, struct decoder_io *io)
+static enum decoded preamble_step(void *state, struct decoder_io *io)
 {
-    (void)state;
-    for (; io->out_size && io->in.size > !io->in_is_last; io->out_size--) {
-        if (span_drop_prefix(&io->in, NO_BREAK_SPACE)) {
-            *io->out++ = ' ';
-        } else if (span_drop_prefix(&io->in, "\r\n") || span_drop_prefix(&io->in, "\r")) {
-            *io->out++ = '\n';
-        } else {
-            *io->out++ = io->in.data[0];
-            io->in = span_after(io->in, 1);
-        }
-    }
+    bool *is_skipped = state;
+    if (!*is_skipped)
+        io->in = span_between(piped_recording_in(io->in), span_end(io->in));
+    *is_skipped = true;
+    size_t size = MIN(io->in.size, io->out_size);
+    memcpy(io->out, io->in.data, size);
+    advance(io, io->in.size - size, io->out_size - size);
     return DECODED_WHOLE;
 }
 
-static const struct decoder pasted = {"text", {0}, pasted_create, pasted_step, free};
+static const struct decoder preamble = {"perf.data", {0}, preamble_create, preamble_step, free};
 
 static const struct decoder decoders[] = {
     {"gzip", {"\x1f\x8b", 2}, gzip_create, gzip_step, gzip_destroy},
@@ -182,5 +178,5 @@ const struct decoder *decoder_for(struct span start)
         if (span_equal(magic, (struct span){start.data, MIN(start.size, magic.size)}))
             return &decoders[i];
     }
-    return is_pasted(start) ? &pasted : NULL;
+    return piped_recording_in(start) ? &preamble : pasted_decoder_for(start);
 }

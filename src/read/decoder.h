@@ -1,4 +1,5 @@
-/* read/decoder.h: the compressions and encodings that an input may be wrapped in. */
+/* read/decoder.h: the compressions and encodings that an input may be wrapped in, one in another.
+ */
 #ifndef READ_DECODER_H
 #define READ_DECODER_H
 

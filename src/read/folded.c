@@ -1,13 +1,18 @@
 /* Folded stacks: one line a stack, outermost frame first, then its count.
  *
  *     main;weave;pick_thread 12
+ *     Shop.main_[j];write;vfs_write_[k] 3       async-profiler marks each frame's kind
+ *      10                                       py-spy's samples outside Python
  */
 #include "read/blocks.h"
 #include "read/naming.h"
+#include "read/pasted.h"
+#include "read/perf_script/frame_line.h"
 
 struct folded_lane {
     struct interner names; /* to frame ids */
-    bool marks_kernel;
+    unsigned fields;       /* that the kinds of its frames give */
+    bool has_one_count, has_two_counts;
     ARRAY(frame_id) frames;
     struct buffer previous;        /* sorted lines share their outer frames with the line before */
     ARRAY(uint32_t) previous_ends; /* of each of its frames, after the semicolon */
@@ -28,7 +33,7 @@ static bool split_line(struct span line, struct span *stack, uint64_t *count)
     while (span_drop_suffix(&fraction, "0"))
         ;
     *stack = span_trim((struct span){line.data, size});
-    return stack->size && !fraction.size && span_to_u64(whole, count);
+    return !fraction.size && span_to_u64(whole, count);
 }
 
 static bool is_comment(struct span line)
@@ -41,23 +46,34 @@ static bool is_comment(struct span line)
 bool folded_recognize(struct span head)
 {
     size_t fitting = 0, others = 0;
-    bool is_cut = head.size > SOURCE_HEAD_BYTES / 2, has_semicolon = false;
+    bool is_cut = head.size > SOURCE_HEAD_BYTES / 2, has_semicolon = false, is_indented = false;
     for (struct span rest = without_bom(head); rest.size;) {
         struct span line = span_trim_end(span_split(&rest, '\n')), stack;
         uint64_t count;
         if (!line.size || is_comment(line))
             continue;
+        if (!rest.size && is_cut && fitting + others)
+            break;
         if (!rest.size && is_cut)
-            return fitting + others ? fitting > others
-                                    : !span_find_last(line, '\0'); /* no header is so long */
+            return !span_find_last(line, '\0'); /* no header is so long */
         bool fits = split_line(line, &stack, &count) && !span_find_last(line, '\0');
         has_semicolon |= fits && span_find_last(stack, ';');
-        if (fits && (has_semicolon || !is_blank(line.data[0])))
+        if (fits && !stack.size && !is_blank(line.data[1]))
+            continue;
+        is_indented |= frame_line_is_indented(line);
+        if (fits && stack.size && (has_semicolon || !is_blank(line.data[0])))
             fitting++;
         else
             others++;
     }
-    return has_semicolon ? fitting >= others : fitting && !others;
+    return has_semicolon ? fitting >= others || !is_indented : fitting && !others;
+}
+
+/* difffolded.pl writes the count before a change, and then that after it. */
+static bool ends_in_count(struct span stack)
+{
+    uint64_t count;
+    return split_line(stack, &stack, &count);
 }
 
 static frame_id frame_named(struct profile *profile, struct folded_lane *lane, struct span name)
@@ -65,9 +81,13 @@ static frame_id frame_named(struct profile *profile, struct folded_lane *lane, s
     bool added;
     struct interned *known = interner_put(&lane->names, name.data, name.size, &added);
     if (added) {
-        /* stackcollapse-perf.pl can mark the kernel's frames; nothing else tells them apart. */
-        struct frame_text text = {.symbol = name, .high_address = span_ends_with(name, "_[k]")};
-        lane->marks_kernel |= text.high_address;
+        struct frame_text text = {.high_address = span_drop_suffix(&name, "_[k]")};
+        text.inlined = span_drop_suffix(&name, "_[i]");
+        text.is_jit = span_drop_suffix(&name, "_[j]") || span_drop_suffix(&name, "_[0]") ||
+                      span_drop_suffix(&name, "_[1]");
+        text.symbol = name;
+        lane->fields |= (text.high_address || text.inlined || text.is_jit ? FIELD_IP : 0) |
+                        (text.inlined ? FIELD_INLINED : 0);
         known->value = name_frame(profile, &text);
     }
     return known->value;
@@ -103,14 +123,20 @@ static bool parse(void *context, struct lane *lane, struct block *block, struct 
     struct folded_lane *own = &folded->lanes[lane - folded->reading->lanes];
     block->fields = FIELD_SYM | FIELD_CALLCHAIN;
     for (struct span rest = block->text; rest.size;) {
-        struct span line = span_trim_end(span_split(&rest, '\n')), stack;
+        struct span line = span_split(&rest, '\n'), stack;
+        uncolor_line(line);
+        line = span_trim_end(line);
         struct sample sample = SAMPLE_INIT;
         block->lines++;
         bool fits = split_line(line, &stack, &sample.count);
         if (!line.size || (is_comment(line) && !(fits && span_find_last(stack, ';'))))
             continue;
         if (!fits)
-            return fail(err, "a folded stack must end in a blank and a whole number");
+            return fail(err,
+                        "a folded stack must end in a blank and its count; was the line cut or "
+                        "wrapped, as by a terminal?");
+        if (stack.size && !own->has_one_count)
+            *(ends_in_count(stack) ? &own->has_two_counts : &own->has_one_count) = true;
         if (!rest.size && is_digit(span_end(block->text)[-1]))
             notes_add(&folded->reading->input->notes,
                       "warning: %s: the last line has no newline, so its count may be cut short",
@@ -129,9 +155,12 @@ bool folded_read(struct reading *reading, struct error *err)
     static const struct block_format format = {.parse = parse};
     struct folded folded = {reading, NEW(struct folded_lane, reading->lane_count)};
     bool ok = blocks_read(reading, &format, &folded, err);
+    bool has_one_count = false, has_two_counts = false;
     for (size_t i = 0; i < reading->lane_count; i++) {
         struct folded_lane *lane = &folded.lanes[i];
-        reading->input->fields |= lane->marks_kernel ? FIELD_IP : 0;
+        reading->input->fields |= lane->fields;
+        has_one_count |= lane->has_one_count;
+        has_two_counts |= lane->has_two_counts;
         interner_release(&lane->names);
         buffer_release(&lane->previous);
         free(lane->frames.items);
@@ -139,5 +168,8 @@ bool folded_read(struct reading *reading, struct error *err)
         free(lane->outermost_first.items);
     }
     free(folded.lanes);
-    return ok;
+    return ok &&
+           (has_one_count || !has_two_counts ||
+            fail(err, "every line ends in two counts, as in a differential file; give the two "
+                      "profiles themselves, the earlier with --baseline"));
 }

@@ -37,6 +37,29 @@ static struct span without_rust_hash(struct span name)
     return hashed && stem.size ? stem : name;
 }
 
+/* Old versions of perf took Rust's names for C++, which left their escapes:
+ * _$LT$shop..Cart$u20$as$u20$core..ops..Drop$GT$::drop. Mangled again, such a name can be finished.
+ */
+static bool demangle_rust_escapes(struct span name, struct buffer *out)
+{
+    if (!span_find(name, "$LT$") && !span_find(name, "$u7b$"))
+        return false;
+    struct buffer mangled = {0};
+    buffer_printf(&mangled, "_ZN");
+    while (name.size) {
+        struct span part = span_split(&name, ':');
+        if (part.size)
+            buffer_printf(&mangled, "%zu%.*s", part.size, SPAN_ARGS(part));
+    }
+    buffer_printf(&mangled, "17h0123456789abcdefE");
+    char *plain = rust_demangle(buffer_text(&mangled), 0);
+    bool demangled = plain != NULL;
+    buffer_append(out, span_of(plain));
+    free(plain);
+    buffer_release(&mangled);
+    return demangled;
+}
+
 static bool in_brackets(struct span name)
 {
     return span_starts_with(name, "[") && span_ends_with(name, "]");
@@ -92,7 +115,9 @@ frame_id name_frame(struct profile *profile, const struct frame_text *text)
             buffer_printf(&made, "[%.*s]", SPAN_ARGS(span_basename(dso)));
         name = made.size ? buffer_span(&made) : dso.size ? dso : span_of("[unknown]");
     } else {
-        name = without_rust_hash(demangle(name, &made) ? buffer_span(&made) : name);
+        if (demangle(name, &made) || demangle_rust_escapes(without_rust_hash(name), &made))
+            name = buffer_span(&made);
+        name = without_rust_hash(name);
         if (!mangled.size)
             mangled = text->symbol;
     }
@@ -105,8 +130,10 @@ frame_id name_frame(struct profile *profile, const struct frame_text *text)
         .file = string_or_null(profile, text->file),
         .line = text->file.size ? text->line : 0,
         .flags = (kernel ? FRAME_KERNEL : 0) | (text->inlined ? FRAME_INLINED : 0) |
-                 (is_jit_dso(dso) ? FRAME_JIT : 0) | (is_placeholder(name) ? FRAME_UNKNOWN : 0),
+                 (text->is_jit || is_jit_dso(dso) ? FRAME_JIT : 0) |
+                 (is_placeholder(name) ? FRAME_UNKNOWN : 0),
     };
     buffer_release(&made);
+    memory_check_errno();
     return profile_frame(profile, &frame);
 }

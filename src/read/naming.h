@@ -13,7 +13,7 @@ struct frame_text {
     struct span file;
     uint32_t line;
     bool high_address; /* the top bit is set: with no dso, that means the kernel */
-    bool inlined;
+    bool inlined, is_jit;
 };
 
 /* Demangles `_Z` and `_R` names, drops a Rust hash, and names a missing symbol after its dso.

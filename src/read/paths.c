@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <glob.h>
-#include <unistd.h>
 
 #include "base/buffer.h"
 
@@ -85,7 +84,15 @@ bool paths_expand(const char *pattern, struct arena *arena, string_list *paths, 
     return ok;
 }
 
-int path_status(const char *path, struct stat *status)
+bool is_part_of_recording(const char *path)
 {
-    return strcmp(path, STDIN_PATH) == 0 ? fstat(STDIN_FILENO, status) : stat(path, status);
+    struct span name = span_basename(span_of(path));
+    struct arena arena = {0};
+    const char *directory =
+        name.data > path ? arena_copy(&arena, path, (size_t)(name.data - path)) : ".";
+    uint64_t number;
+    bool is_part = span_drop_prefix(&name, "data.") && span_to_u64(name, &number) &&
+                   recording_in(directory, &arena);
+    arena_release(&arena);
+    return is_part;
 }

@@ -2,17 +2,13 @@
 #ifndef READ_PATHS_H
 #define READ_PATHS_H
 
-#include <sys/stat.h>
-
 #include "profile/sample.h"
-
-#define STDIN_PATH "-"
 
 /* Appends a file or "-" as it is, a directory's files, or a glob's matches, in bytewise order.
  * The strings live in `arena`. Fails where that comes to nothing. */
 bool paths_expand(const char *pattern, struct arena *arena, string_list *paths, struct error *err);
 
-/* stat(), where "-" is standard input. */
-int path_status(const char *path, struct stat *status);
+/* Whether the file is one of those that `perf record --threads` writes into its directory. */
+bool is_part_of_recording(const char *path);
 
 #endif

@@ -1,10 +1,9 @@
 #include "read/read.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 #include "base/parallel.h"
+#include "read/foreign.h"
 #include "read/kinds.h"
 #include "read/paths.h"
 #include "read/perf_script/frame_cache.h"
@@ -49,14 +48,14 @@ static bool read_input(struct batch *batch, size_t index, struct lane *lanes, si
                        struct error *err)
 {
     const char *path = batch->paths->items[index];
-    int fd = strcmp(path, STDIN_PATH) == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                           : open(path, O_RDONLY | O_CLOEXEC);
+    int fd = open_to_read(path);
     if (fd < 0)
         return fail(err, "%s", strerror(errno));
     struct reading reading = {
         .options = batch->options,
         .profile = batch->profile,
         .input = &batch->profile->inputs.items[index],
+        .path = path,
         .source = source_new(fd, batch->options->progress_bytes, err),
         .lanes = lanes,
         .lane_count = lane_count,
@@ -69,7 +68,8 @@ static bool read_input(struct batch *batch, size_t index, struct lane *lanes, si
     reading.input->kind = kind->name;
     for (size_t i = 0; i < lane_count; i++)
         collector_begin_input(lanes[i].collector, index);
-    bool ok = kind->read(&reading, err);
+    const char *advice = foreign_file_advice(source_head(reading.source));
+    bool ok = advice ? fail(err, "%s", advice) : kind->read(&reading, err);
     for (size_t i = 0; i < lane_count; i++)
         collector_end_input(lanes[i].collector);
     source_free(reading.source);

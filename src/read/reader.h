@@ -28,6 +28,7 @@ struct reading {
     const struct read_options *options;
     struct profile *profile;
     struct input *input;
+    const char *path; /* may be "-" */
     struct source *source;
     struct lane *lanes;
     size_t lane_count;   /* the threads that this input may use */
@@ -40,6 +41,9 @@ struct reading {
 const char *reading_saw_event(struct reading *reading, const char *event);
 
 /* Each kind has a test of source_head, and a reader. */
+bool bpf_stacks_recognize(struct span head);
+bool bpf_stacks_read(struct reading *reading, struct error *err);
+
 bool folded_recognize(struct span head);
 bool folded_read(struct reading *reading, struct error *err);
 

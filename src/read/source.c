@@ -11,14 +11,17 @@
 
 #define PIPE_BYTES (1 << 20) /* the most that Linux allows by default */
 #define PACKED_BYTES ((size_t)128 << 10)
+#define MOST_LAYERS 8
 #define CHARACTER_BYTES 4 /* a decoder may be unable to use less room than this */
 
+/* A source reads either its descriptor, or another source through a decoder. */
 struct source {
     int fd;
     bool is_regular, at_end;
     uint64_t start, size_bytes, taken_bytes; /* of a regular file */
     atomic_uint_fast64_t *progress_bytes;
 
+    struct source *inner;
     const struct decoder *decoder;
     void *decoder_state;
     char *packed;
@@ -51,12 +54,15 @@ static bool read_plain(struct source *source, char *bytes, size_t size, size_t *
 }
 
 /* Keeps what the decoder has not used, and adds to it. */
+// NOLINTBEGIN(misc-no-recursion): through at most MOST_LAYERS
 static bool refill(struct source *source, struct error *err)
 {
     size_t kept = source->unpacked_next.size, got;
     memmove(source->packed, source->unpacked_next.data, kept);
-    if (!read_plain(source, source->packed + kept, PACKED_BYTES - kept, &got, err))
+    if (!source_read(source->inner, source->packed + kept, PACKED_BYTES - kept, &got, err))
         return false;
+    source->at_end = got < PACKED_BYTES - kept;
+    source->taken_bytes += got;
     source->unpacked_next = (struct span){source->packed, kept + got};
     return true;
 }
@@ -111,24 +117,28 @@ bool source_read(struct source *source, void *bytes, size_t size, size_t *got, s
     return true;
 }
 
-/* Reads the head, through a decoder if its first bytes call for one. */
-static bool start_reading(struct source *source, struct error *err)
+// NOLINTEND(misc-no-recursion)
+
+static struct source *source_over(struct source *inner, const struct decoder *decoder)
 {
-    if (!read_plain(source, source->head, sizeof source->head, &source->head_size, err))
-        return false;
-    source->decoder = decoder_for(source_head(source));
-    if (source->decoder) {
-        source->decoder_state = source->decoder->create();
-        source->packed = memory_alloc(PACKED_BYTES, 1);
-        memcpy(source->packed, source->head, source->head_size);
-        source->unpacked_next = (struct span){source->packed, source->head_size};
-        /* Stop short of the spill, which cannot wait behind the head. */
-        size_t size = 0;
-        for (size_t got = 1; got && sizeof source->head - size >= CHARACTER_BYTES; size += got)
-            if (!decode(source, source->head + size, sizeof source->head - size, &got, err))
-                return false;
-        source->head_size = size;
-    }
+    struct source *source = NEW(struct source, 1);
+    source->inner = inner;
+    source->decoder = decoder;
+    source->decoder_state = decoder->create();
+    source->packed = memory_alloc(PACKED_BYTES, 1);
+    source->unpacked_next.data = source->packed;
+    return source;
+}
+
+static bool read_head(struct source *source, struct error *err)
+{
+    /* Stop short of the spill, which cannot wait behind the head. */
+    for (size_t got = 1; got && sizeof source->head - source->head_size >= CHARACTER_BYTES;
+         source->head_size += got)
+        if (!(source->decoder ? decode : read_plain)(source, source->head + source->head_size,
+                                                     sizeof source->head - source->head_size, &got,
+                                                     err))
+            return false;
     source->waiting = source_head(source);
     return true;
 }
@@ -150,21 +160,28 @@ struct source *source_new(int fd, atomic_uint_fast64_t *progress_bytes, struct e
     } else {
         fcntl(fd, F_SETPIPE_SZ, PIPE_BYTES);
     }
-    if (start_reading(source, err))
-        return source;
+    for (size_t layers = 0; read_head(source, err); layers++) {
+        const struct decoder *decoder = decoder_for(source_head(source));
+        if (!decoder || layers == MOST_LAYERS)
+            return source;
+        source = source_over(source, decoder);
+    }
     source_free(source);
     return NULL;
 }
 
 void source_free(struct source *source)
 {
-    if (!source)
-        return;
-    if (source->decoder)
-        source->decoder->destroy(source->decoder_state);
-    close(source->fd);
-    free(source->packed);
-    free(source);
+    while (source) {
+        struct source *inner = source->inner;
+        if (inner)
+            source->decoder->destroy(source->decoder_state);
+        else
+            close(source->fd);
+        free(source->packed);
+        free(source);
+        source = inner;
+    }
 }
 
 struct span source_head(const struct source *source)
@@ -188,7 +205,7 @@ bool source_read_all(struct source *source, struct buffer *all, size_t limit_byt
 bool source_is_file(const struct source *source, uint64_t *size_bytes)
 {
     *size_bytes = source->size_bytes;
-    return source->is_regular && !source->decoder;
+    return source->is_regular;
 }
 
 bool source_read_at(struct source *source, uint64_t offset, void *bytes, size_t size, size_t *got,

@@ -4,9 +4,6 @@
 #include "write/escape.h"
 #include "write/folded_names.h"
 
-#define NS_DIGITS 9
-#define US_DIGITS 6
-
 static const char *const columns[] = {"time",    "comm",   "pid",   "tid", "cpu",
                                       "samples", "weight", "stack", NULL};
 

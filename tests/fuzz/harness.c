@@ -43,7 +43,7 @@ void fuzz_reader(bool (*read)(struct reading *, struct error *), const uint8_t *
     ARRAY_PUSH(profile->inputs, (struct input){"input"});
     struct lane lane = {collector_new(profile, &options.filter, options.needs, NULL)};
     struct reading reading = {
-        &options, profile, profile->inputs.items, source_new(fd, &progress, &err), &lane, 1};
+        &options, profile, profile->inputs.items, "", source_new(fd, &progress, &err), &lane, 1};
 
     collector_begin_input(lane.collector, 0);
     bool ok = reading.source && read(&reading, &err);

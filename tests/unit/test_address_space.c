@@ -11,13 +11,13 @@
 #define ADDRESSES 64
 
 struct model {
-    struct mapping at[ADDRESSES];
+    struct region at[ADDRESSES];
 };
 
 static void assert_agree(const struct address_space *space, const struct model *model)
 {
     for (uint64_t address = 0; address < ADDRESSES; address++) {
-        const struct mapping *found = address_space_find(space, address);
+        const struct region *found = address_space_find(space, address);
         assert_ptr_equal(found ? found->dso : NULL, model->at[address].dso);
         if (found)
             assert_int_equal(found->bias, model->at[address].bias);
@@ -36,11 +36,11 @@ static void mappings_replace_what_they_overlap_and_leave_snapshots_alone(void **
         struct model before = model;
         uint64_t start = (uint64_t)rand_r(&seed) % ADDRESSES;
         uint64_t end = start + (uint64_t)rand_r(&seed) % (i % 7 ? 6 : 40);
-        struct mapping mapping = {start, MIN(end, ADDRESSES), (uint64_t)rand_r(&seed) % 2,
-                                  (struct dso *)&dsos[rand_r(&seed) % 3]};
-        address_space_map(&space, mapping);
-        for (uint64_t address = mapping.start; address < mapping.end; address++)
-            model.at[address] = mapping;
+        struct region region = {start, MIN(end, ADDRESSES), (uint64_t)rand_r(&seed) % 2,
+                                (struct dso *)&dsos[rand_r(&seed) % 3]};
+        address_space_map(&space, region);
+        for (uint64_t address = region.start; address < region.end; address++)
+            model.at[address] = region;
 
         assert_agree(space, &model);
         if (snapshot)

@@ -81,6 +81,19 @@ TEST(forks_inherit_and_reused_pids_do_not)
                                                  "shell;[shell];[unknown] 1\n");
 }
 
+TEST(a_process_keeps_its_mappings_until_its_last_thread_has_exited)
+{
+    struct buffer data = forge_start();
+    for (int pid = 1; pid <= 2; pid++)
+        forge_mmap(&data, 1, pid, 0x1000, "[code]");
+    forge_fork(&data, 2, 1, 1, 3);
+    for (int pid = 1; pid < 1000; pid += pid == 2 ? 2 : 1)
+        forge_timed(&data, PERF_RECORD_EXIT, 0, 3, WORDS(PAIR(pid, 0), PAIR(pid, 0), 3), "");
+    forge_sample(&data, 4, 1, 3, WORDS(USER, 0x1010));
+    forge_sample(&data, 5, 2, 2, WORDS(USER, 0x1010));
+    assert_string_equal(forge_read(&data, NULL), ":3;[code] 1\n:2;[unknown] 1\n");
+}
+
 TEST(execve_is_called_from_the_old_program)
 {
     struct buffer data = forge_start();
@@ -254,6 +267,7 @@ int main(void)
         cmocka_unit_test(a_sample_meets_the_mappings_of_its_moment),
         cmocka_unit_test(a_long_file_without_rounds_is_put_in_order),
         cmocka_unit_test(forks_inherit_and_reused_pids_do_not),
+        cmocka_unit_test(a_process_keeps_its_mappings_until_its_last_thread_has_exited),
         cmocka_unit_test(execve_is_called_from_the_old_program),
         cmocka_unit_test(the_kernel_its_modules_and_bpf_programs_have_names),
         cmocka_unit_test(another_boot_lends_no_names),

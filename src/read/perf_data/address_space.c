@@ -1,6 +1,81 @@
 #include "read/perf_data/address_space.h"
 
-#include "base/radix.h"
+#include "base/hash.h"
+
+/* A treap: in the order of addresses, with the highest rank on top. Ranks are as good as random,
+ * which keeps it balanced. A node with more than one reference is never changed. */
+struct region_node {
+    struct region region;
+    struct region_node *below, *above;
+    uint32_t references, rank;
+};
+
+static struct region_node *share_node(struct region_node *node)
+{
+    if (node)
+        node->references++;
+    return node;
+}
+
+static void release_nodes(struct region_node *root)
+{
+    ARRAY(struct region_node *) pending = {0};
+    for (struct region_node *node = root; node || pending.count;) {
+        node = node ? node : pending.items[--pending.count];
+        struct region_node *unused = --node->references ? NULL : node;
+        if (unused && unused->above)
+            ARRAY_PUSH(pending, unused->above);
+        node = unused ? unused->below : NULL;
+        free(unused);
+    }
+    free(pending.items);
+}
+
+/* Trades a reference for one to a node that may be changed. */
+static struct region_node *own_node(struct region_node *node)
+{
+    if (node->references == 1)
+        return node;
+    node->references--;
+    struct region_node *copy = NEW(struct region_node, 1);
+    *copy = (struct region_node){node->region, share_node(node->below), share_node(node->above), 1,
+                                 node->rank};
+    return copy;
+}
+
+/* Leaves the regions that start before the address in *tree, and returns the rest. */
+static struct region_node *split(struct region_node **tree, uint64_t address)
+{
+    struct region_node *rest, **low = tree, **high = &rest;
+    for (struct region_node *node = *tree; node;) {
+        node = own_node(node);
+        if (node->region.start < address) {
+            *low = node;
+            node = *(low = &node->above);
+        } else {
+            *high = node;
+            node = *(high = &node->below);
+        }
+    }
+    *low = *high = NULL;
+    return rest;
+}
+
+/* Adds regions that lie above all of the tree's. */
+static void join(struct region_node **tree, struct region_node *high)
+{
+    struct region_node *low = *tree;
+    while (low && high) {
+        if (low->rank > high->rank) {
+            *tree = low = own_node(low);
+            low = *(tree = &low->above);
+        } else {
+            *tree = high = own_node(high);
+            high = *(tree = &high->below);
+        }
+    }
+    *tree = low ? low : high;
+}
 
 struct address_space *address_space_share(struct address_space *space)
 {
@@ -13,7 +88,7 @@ void address_space_release(struct address_space *space)
 {
     while (space && --space->references == 0) {
         struct address_space *before_exec = space->before_exec;
-        free(space->mappings.items);
+        release_nodes(space->regions);
         free(space);
         space = before_exec;
     }
@@ -27,55 +102,55 @@ static struct address_space *own(struct address_space **space)
     struct address_space *copy = *space = NEW(struct address_space, 1);
     copy->references = 1;
     if (old) {
-        copy->mappings.count = old->mappings.count;
-        ARRAY_RESERVE(copy->mappings, old->mappings.count + 2);
-        if (old->mappings.count)
-            memcpy(copy->mappings.items, old->mappings.items,
-                   old->mappings.count * sizeof *old->mappings.items);
+        copy->regions = share_node(old->regions);
         copy->before_exec = address_space_share(old->before_exec);
         old->references--;
     }
     return copy;
 }
 
-static bool continues(const struct mapping *a, const struct mapping *b)
+static bool continues(const struct region *a, const struct region *b)
 {
     return a->dso == b->dso && a->bias == b->bias;
 }
 
-void address_space_map(struct address_space **space, struct mapping mapping)
+static struct region region_at(const struct address_space *space, uint64_t address,
+                               struct region otherwise)
+{
+    const struct region *found = address_space_find(space, address);
+    return found ? *found : otherwise;
+}
+
+void address_space_map(struct address_space **space, struct region region)
 {
     /* A JIT compiler changes its pages' protection all the time, which maps nothing new. */
-    const struct mapping *known = address_space_find(*space, mapping.start);
-    if (mapping.start >= mapping.end ||
-        (known && known->end >= mapping.end && continues(known, &mapping)))
+    const struct region *known = address_space_find(*space, region.start);
+    if (region.start >= region.end ||
+        (known && known->end >= region.end && continues(known, &region)))
         return;
 
-    struct address_space *changed = own(space);
-    ARRAY_RESERVE(changed->mappings, changed->mappings.count + 2);
-    struct mapping *all = changed->mappings.items;
-    size_t first = ARRAY_RANK(changed->mappings, mapping.start);
-    size_t end = ARRAY_RANK(changed->mappings, mapping.end);
-    first -= first > 0 && all[first - 1].end >= mapping.start;
-
     /* Of those that it overlaps or touches, the first and the last may stick out. */
-    struct mapping left = first < end ? all[first] : mapping;
-    struct mapping right = first < end ? all[end - 1] : mapping;
-    if (continues(&left, &mapping))
-        mapping.start = MIN(mapping.start, left.start);
-    if (continues(&right, &mapping))
-        mapping.end = MAX(mapping.end, right.end);
-    left.end = mapping.start;
-    right.start = mapping.end;
+    struct region left = region.start ? region_at(*space, region.start - 1, region) : region;
+    struct region right = region_at(*space, region.end, region);
+    struct region_node **tree = &own(space)->regions, *after = split(tree, right.end);
+    release_nodes(split(tree, left.start));
+    if (continues(&left, &region))
+        region.start = left.start;
+    if (continues(&right, &region))
+        region.end = right.end;
+    left.end = region.start;
+    right.start = region.end;
 
-    struct mapping pieces[] = {left, mapping, right};
-    size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(pieces); i++)
-        if (pieces[i].start < pieces[i].end && pieces[i].dso)
-            pieces[count++] = pieces[i];
-    memmove(all + first + count, all + end, (changed->mappings.count - end) * sizeof *all);
-    memcpy(all + first, pieces, count * sizeof *all);
-    changed->mappings.count += first + count - end;
+    const struct region pieces[] = {left, region, right};
+    for (const struct region *piece = pieces; piece < pieces + COUNT_OF(pieces); piece++) {
+        if (piece->start >= piece->end || !piece->dso)
+            continue;
+        struct region_node *node = NEW(struct region_node, 1);
+        *node = (struct region_node){*piece, .references = 1,
+                                     .rank = hash_bytes(&piece->start, sizeof piece->start)};
+        join(tree, node);
+    }
+    join(tree, after);
 }
 
 void address_space_exec(struct address_space **space)
@@ -87,9 +162,10 @@ void address_space_exec(struct address_space **space)
     own(space)->before_exec = old;
 }
 
-const struct mapping *address_space_find(const struct address_space *space, uint64_t address)
+const struct region *address_space_find(const struct address_space *space, uint64_t address)
 {
-    size_t rank = space ? ARRAY_RANK(space->mappings, address) : 0;
-    return rank && address < space->mappings.items[rank - 1].end ? &space->mappings.items[rank - 1]
-                                                                 : NULL;
+    const struct region_node *node = space ? space->regions : NULL;
+    while (node && address - node->region.start >= node->region.end - node->region.start)
+        node = address < node->region.start ? node->below : node->above;
+    return node ? &node->region : NULL;
 }

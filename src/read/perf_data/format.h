@@ -7,7 +7,9 @@
 
 #include "base/span.h"
 
+#define PERF_MAGIC 0x32454c4946524550 /* PERFILE2 */
 #define MAX_RECORD_BYTES ((size_t)UINT16_MAX)
+#define SECOND_RECORDING "a second recording starts here; give each its own -i"
 
 /* Records that perf itself writes. */
 enum record_type {

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#define MAGIC 0x32454c4946524550 /* PERFILE2 */
 #define OLD_MAGIC "PERFFILE"
 #define PIPE_HEADER_BYTES 16
 #define FEATURE_BITS 256
@@ -15,7 +14,10 @@ enum feature {
     FEATURE_MACHINE = 6,
     FEATURE_EVENT_NAMES = 12,
     FEATURE_TRACE = 18,
+    FEATURE_SAMPLE_TIMES = 21,
     FEATURE_DIRECTORY = 24,
+    FEATURE_CLOCKS = 29,
+    FEATURE_FIRST_OF_SIMPLEPERF = 128,
 };
 
 struct section {
@@ -33,10 +35,11 @@ enum layout header_layout(struct span head)
 {
     struct cursor cursor = {head};
     uint64_t magic = cursor_u64(&cursor);
-    if (magic == MAGIC)
+    if (magic == PERF_MAGIC)
         return cursor_u64(&cursor) == PIPE_HEADER_BYTES ? LAYOUT_PIPE : LAYOUT_FILE;
-    return magic == __builtin_bswap64(MAGIC) || span_starts_with(head, OLD_MAGIC) ? LAYOUT_FOREIGN
-                                                                                  : LAYOUT_NONE;
+    return magic == __builtin_bswap64(PERF_MAGIC) || span_starts_with(head, OLD_MAGIC)
+               ? LAYOUT_FOREIGN
+               : LAYOUT_NONE;
 }
 
 /* size32 text[size], padded with NULs */
@@ -91,10 +94,20 @@ static void take_event_names(struct header *header, struct cursor *list)
     }
 }
 
+/* version32 clock32 wall_ns clock_ns */
+static void take_clocks(struct provenance *provenance, struct cursor *contents)
+{
+    cursor_u64(contents);
+    uint64_t wall_ns = cursor_u64(contents), clock_ns = cursor_u64(contents);
+    provenance->has_wall_clock = wall_ns < INT64_MAX / 2 && clock_ns < INT64_MAX / 2;
+    provenance->wall_clock_lead_ns = (int64_t)(wall_ns - clock_ns);
+}
+
 static bool has_contents_for_us(uint64_t feature)
 {
     return feature == FEATURE_BUILD_IDS || feature == FEATURE_KERNEL_RELEASE ||
-           feature == FEATURE_MACHINE || feature == FEATURE_EVENT_NAMES;
+           feature == FEATURE_MACHINE || feature == FEATURE_EVENT_NAMES ||
+           feature == FEATURE_SAMPLE_TIMES || feature == FEATURE_CLOCKS;
 }
 
 static void take_feature(struct header *header, uint64_t feature, struct cursor *contents)
@@ -105,6 +118,10 @@ static void take_feature(struct header *header, uint64_t feature, struct cursor 
         take_build_ids(header, contents);
     else if (feature == FEATURE_EVENT_NAMES)
         take_event_names(header, contents);
+    else if (feature == FEATURE_CLOCKS)
+        take_clocks(header->provenance, contents);
+    else if (feature == FEATURE_SAMPLE_TIMES && cursor_u64(contents)) /* first_ns last_ns */
+        header->provenance->last_ns = cursor_u64(contents);
     else if (feature == FEATURE_MACHINE)
         header->machine = profile_string(header->profile, take_string(contents));
     else if (feature == FEATURE_KERNEL_RELEASE)
@@ -174,6 +191,7 @@ static bool read_feature(struct header *header, struct source *source, unsigned 
     if (has_contents_for_us(feature) ? !read_section(source, section, "a feature", bytes, err)
                                      : !check_section(source, section, "a feature", err))
         return false;
+    header->file_end = MAX(header->file_end, section.offset + section.size);
     struct cursor contents = {buffer_span(bytes)};
     take_feature(header, feature, &contents);
     return !contents.overran ||
@@ -196,6 +214,19 @@ static bool read_features(struct header *header, struct source *source,
     return ok;
 }
 
+/* `cat a.data b.data` is a valid a.data with bytes after its end. */
+static bool check_nothing_follows(const struct header *header, struct source *source,
+                                  struct error *err)
+{
+    char bytes[SOURCE_HEAD_BYTES];
+    size_t size;
+    if (!source_read_at(source, header->file_end, bytes, sizeof bytes, &size, err))
+        return false;
+    const char *magic = span_find((struct span){bytes, size}, "PERFILE2");
+    return !magic || fail(err, "byte %" PRIu64 ": " SECOND_RECORDING,
+                          header->file_end + (uint64_t)(magic - bytes));
+}
+
 bool header_read_file(struct header *header, struct source *source, struct error *err)
 {
     struct file_header file;
@@ -211,11 +242,14 @@ bool header_read_file(struct header *header, struct source *source, struct error
                     "byte %zu: the size of the data is 0: perf record is still running, or was "
                     "killed before it could finish the file",
                     offsetof(struct file_header, data.size));
+    if (file.features[FEATURE_FIRST_OF_SIMPLEPERF / 64])
+        return fail(err, "this is a recording of Android's simpleperf; pipe in what its "
+                         "report_sample.py prints of it");
     header->data_start = file.data.offset;
-    header->data_end = file.data.offset + file.data.size;
+    header->file_end = header->data_end = file.data.offset + file.data.size;
     return read_events(header, source, &file, err) &&
            check_section(source, file.data, "the data", err) &&
-           read_features(header, source, &file, err);
+           read_features(header, source, &file, err) && check_nothing_follows(header, source, err);
 }
 
 /* type64 id64 text */

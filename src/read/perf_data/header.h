@@ -20,7 +20,8 @@ struct header {
     bool has_trace, is_directory;
 
     uint64_t data_start, data_end; /* a pipe's data has no end */
-    struct buffer taken;           /* from a pipe so far: the header, then some of the data */
+    uint64_t file_end;
+    struct buffer taken; /* from a pipe so far: the header, then some of the data */
 };
 
 /* From an input's first bytes. */

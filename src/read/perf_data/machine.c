@@ -5,22 +5,31 @@
 
 #define KSYMBOL_UNREGISTER 1
 #define RECENT_THREADS 256
+#define LINGERING_PROCESSES                                                                        \
+    256 /* the kernel is sampled in a process for a while after its exit                           \
+         */
 
 /* The kernel gives threads and processes their ids from one series, so one table holds both. */
 struct task {
     int32_t id;
     const char *comm; /* NULL until the thread is named or sampled */
     bool is_named;
-    struct address_space *space; /* of the process with this id */
+
+    /* Of the process with this id. */
+    struct address_space *space;
+    int64_t other_threads; /* beside the first; -1 once all have exited */
 };
 
 struct machine {
     struct profile *profile;
     struct dsos *dsos;
+    struct provenance *provenance;
     struct interner task_index;
     ARRAY(struct task) tasks;
     uint32_t recent[RECENT_THREADS]; /* indices in `tasks`, by id */
     struct address_space *kernel;
+    int32_t lingering[LINGERING_PROCESSES];
+    size_t exit_count;
     uint64_t lost_in_buffers, lost_in_summary, lost_in_hardware;
 };
 
@@ -49,7 +58,7 @@ static void map_kernel(struct machine *machine, enum dso_kind kind, const struct
                        uint64_t start, uint64_t end)
 {
     struct dso *dso = dsos_get(machine->dsos, kind, identity);
-    address_space_map(&machine->kernel, (struct mapping){start, end, 0, dso});
+    address_space_map(&machine->kernel, (struct region){start, end, 0, dso});
 }
 
 /* The kernel has more code than the recording maps, such as what it runs while it starts. */
@@ -58,11 +67,12 @@ static void unmap_kernel(struct machine *machine, uint64_t start, uint64_t end)
     map_kernel(machine, DSO_KERNEL_STRAY, &(struct identity){KERNEL_DSO_NAME}, start, end);
 }
 
-struct machine *machine_new(struct profile *profile, struct dsos *dsos)
+struct machine *machine_new(const struct header *header)
 {
     struct machine *machine = NEW(struct machine, 1);
-    machine->profile = profile;
-    machine->dsos = dsos;
+    machine->profile = header->profile;
+    machine->dsos = header->dsos;
+    machine->provenance = header->provenance;
     name_thread(machine, 0, span_of("swapper"));
     unmap_kernel(machine, 0, UINT64_MAX);
     return machine;
@@ -83,8 +93,10 @@ static void apply_comm(struct machine *machine, unsigned misc, struct cursor *bo
 {
     int32_t pid = (int32_t)cursor_u32(body), tid = (int32_t)cursor_u32(body);
     name_thread(machine, tid, cursor_text(body));
-    if (misc & PERF_RECORD_MISC_COMM_EXEC)
+    if (misc & PERF_RECORD_MISC_COMM_EXEC) {
         address_space_exec(&task_of(machine, pid)->space);
+        task_of(machine, pid)->other_threads = 0;
+    }
 }
 
 /* pid32 parent_pid32 tid32 parent_tid32. An id may have been another task's before. */
@@ -95,6 +107,7 @@ static void apply_fork(struct machine *machine, unsigned misc, struct cursor *bo
     struct task parent = *task_of(machine, parent_tid), *child = task_of(machine, tid);
     child->is_named = parent.is_named;
     child->comm = parent.is_named ? parent.comm : NULL;
+    task_of(machine, pid)->other_threads += pid != tid;
     if (pid == parent_pid || pid != tid)
         return;
 
@@ -104,6 +117,22 @@ static void apply_fork(struct machine *machine, unsigned misc, struct cursor *bo
     child = task_of(machine, pid);
     address_space_release(child->space);
     child->space = inherited;
+    child->other_threads = 0;
+}
+
+/* pid32 parent_pid32 tid32 parent_tid32 */
+static void apply_exit(struct machine *machine, struct cursor *body)
+{
+    int32_t pid = (int32_t)cursor_u32(body);
+    if (--task_of(machine, pid)->other_threads != -1)
+        return;
+    int32_t *oldest = &machine->lingering[machine->exit_count++ % LINGERING_PROCESSES];
+    struct task *gone = task_of(machine, *oldest);
+    if (gone->other_threads == -1 && *oldest != pid) {
+        address_space_release(gone->space);
+        gone->space = NULL;
+    }
+    *oldest = pid;
 }
 
 struct mmap_record {
@@ -128,6 +157,7 @@ static struct mmap_record parse_mmap(struct perf_event_header header, struct cur
             uint8_t id[sizeof(uint32_t) + BUILD_ID_BYTES];
             cursor_copy(body, id, sizeof id);
             mmap.identity.build_id = build_id_from(id + sizeof(uint32_t), id[0]);
+            mmap.identity.has_own_build_id = mmap.identity.build_id.size > 0;
         } else {
             cursor_u64(body);
             mmap.identity.inode = cursor_u64(body);
@@ -137,6 +167,11 @@ static struct mmap_record parse_mmap(struct perf_event_header header, struct cur
         mmap.is_huge = cursor_u32(body) & MAP_HUGETLB;
     }
     mmap.identity.path = cursor_text(body).data;
+    /* perf inject --jit makes up the generation, and gives the file's mode as its protection. */
+    if (span_starts_with(span_basename(span_of(mmap.identity.path)), "jitted-")) {
+        mmap.is_code = mmap.identity.is_injected = true;
+        mmap.identity.generation = 0;
+    }
     return mmap;
 }
 
@@ -146,6 +181,10 @@ static void apply_kernel_mmap(struct machine *machine, const struct mmap_record 
     struct span path = span_of(mmap->identity.path);
     if (span_drop_prefix(&path, KERNEL_DSO_NAME)) {
         dsos_set_kernel(machine->dsos, path, mmap->offset, &mmap->identity.build_id);
+        if (mmap->offset && !machine->provenance->kernel_anchor) {
+            machine->provenance->kernel_anchor_address = mmap->offset;
+            machine->provenance->kernel_anchor = profile_string(machine->profile, path);
+        }
         /* A user who may not see the kernel's addresses records them as 0. */
         uint64_t end = mmap->start || mmap->end ? mmap->end : UINT64_MAX;
         map_kernel(machine, DSO_KERNEL, &(struct identity){KERNEL_DSO_NAME}, mmap->start, end);
@@ -167,27 +206,28 @@ static bool is_anonymous(struct span path)
 static void apply_user_mmap(struct machine *machine, const struct mmap_record *mmap)
 {
     struct identity identity = mmap->identity;
-    struct mapping mapping = {mmap->start, mmap->end, mmap->start - mmap->offset};
+    struct region region = {mmap->start, mmap->end, mmap->start - mmap->offset};
     enum dso_kind kind = mmap->is_code ? DSO_BINARY : DSO_NAMELESS;
     char jit_path[sizeof "/tmp/perf--2147483648.map"];
     if (mmap->is_huge || is_anonymous(span_of(identity.path))) {
         snprintf(jit_path, sizeof jit_path, "/tmp/perf-%d.map", identity.pid);
         kind = mmap->is_code ? DSO_JIT : DSO_NAMELESS;
         identity = (struct identity){mmap->is_code ? jit_path : identity.path};
-        mapping.bias = 0;
+        region.bias = 0;
     } else if (strcmp(identity.path, "[vdso]") == 0) {
         /* A 32-bit process has another vdso than ours. */
         kind = mmap->start > UINT32_MAX ? DSO_BINARY : DSO_NAMELESS;
-        mapping.bias = mmap->start;
+        region.bias = mmap->start;
     }
-    mapping.dso = dsos_get(machine->dsos, kind, &identity);
-    address_space_map(&task_of(machine, mmap->identity.pid)->space, mapping);
+    region.dso = dsos_get(machine->dsos, kind, &identity);
+    address_space_map(&task_of(machine, mmap->identity.pid)->space, region);
 }
 
-static void apply_mmap(struct machine *machine, struct perf_event_header header,
+static void apply_mmap(struct machine *machine, struct perf_event_header header, uint64_t time_ns,
                        struct cursor *body)
 {
     struct mmap_record mmap = parse_mmap(header, body);
+    mmap.identity.mapped_ns = time_ns;
     unsigned mode = header.misc & PERF_RECORD_MISC_CPUMODE_MASK;
     if (mode == PERF_RECORD_MISC_KERNEL)
         apply_kernel_mmap(machine, &mmap);
@@ -225,9 +265,12 @@ bool machine_apply(struct machine *machine, const struct timed_record *timed, st
     case PERF_RECORD_FORK:
         apply_fork(machine, header.misc, &body);
         break;
+    case PERF_RECORD_EXIT:
+        apply_exit(machine, &body);
+        break;
     case PERF_RECORD_MMAP:
     case PERF_RECORD_MMAP2:
-        apply_mmap(machine, header, &body);
+        apply_mmap(machine, header, timed->time_ns, &body);
         break;
     case RECORD_KSYMBOL:
         apply_ksymbol(machine, &body);

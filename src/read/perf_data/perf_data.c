@@ -1,7 +1,5 @@
 /* The reader of perf.data: the header, then stream -> order -> sequencer -> worker. */
 #include <dirent.h>
-#include <fcntl.h>
-#include <sys/stat.h>
 
 #include "read/perf_data/fallback.h"
 #include "read/perf_data/spool.h"
@@ -27,24 +25,17 @@ bool perf_data_recognize(struct span head)
     return header_layout(head) != LAYOUT_NONE;
 }
 
-static int64_t nanoseconds(struct statx_timestamp time)
-{
-    return (int64_t)((uint64_t)time.tv_sec * NS_PER_SECOND + time.tv_nsec);
-}
-
 static void examine_file(struct recording *recording)
 {
     const struct reading *reading = &recording->reading;
-    struct statx status;
-    if (statx(AT_FDCWD, reading->input->path, 0, STATX_BASIC_STATS | STATX_BTIME, &status) != 0 ||
-        !S_ISREG(status.stx_mode))
-        return;
+    struct file_times file;
     uint64_t size;
-    if (source_is_file(reading->source, &size) && size == status.stx_size)
-        recording->path = reading->input->path;
-    recording->provenance.ended_ns = nanoseconds(status.stx_mtime);
-    if (status.stx_mask & STATX_BTIME)
-        recording->provenance.began_ns = nanoseconds(status.stx_btime);
+    if (!file_times_of(reading->path, &file))
+        return;
+    if (source_is_file(reading->source, &size) && strcmp(reading->path, STDIN_PATH) != 0)
+        recording->path = reading->path;
+    recording->provenance.began_ns = file.born_ns;
+    recording->provenance.ended_ns = file.written_ns;
 }
 
 /* Takes over the descriptor and the name. */
@@ -133,6 +124,10 @@ static bool read_data(struct recording *recording, struct error *err)
     struct header *header = &recording->header;
     struct reading *reading = &recording->reading;
     struct span taken = buffer_span(&header->taken);
+    if (header->events.all.count) {
+        recording->provenance.has_clock = header->events.all.items[0]->attr.use_clockid;
+        recording->provenance.clock = header->events.all.items[0]->attr.clockid;
+    }
     struct order *order = order_new(header);
     order_add_stream(order, stream_new(reading->source, NULL, header->data_start, header->data_end,
                                        span_after(taken, MIN(taken.size, header->data_start))));

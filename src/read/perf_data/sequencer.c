@@ -2,7 +2,6 @@
 
 #define BATCH_BYTES ((size_t)1 << 20)
 #define BATCH_SAMPLES 512
-#define CHANGE_BYTES ((size_t)16 << 10) /* a batch may hold a copy of an address space for each */
 #define DEFAULT_MAX_STACK 127
 
 struct sequencer {
@@ -22,8 +21,7 @@ struct sequencer *sequencer_new(struct reading *reading, const struct header *he
                                 struct order *order)
 {
     struct sequencer *sequencer = NEW(struct sequencer, 1);
-    *sequencer = (struct sequencer){reading, header, order,
-                                    .machine = machine_new(reading->profile, header->dsos),
+    *sequencer = (struct sequencer){reading, header, order, .machine = machine_new(header),
                                     .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
     return sequencer;
 }
@@ -116,7 +114,9 @@ static bool fill(struct sequencer *sequencer, sample_batch *batch, struct error 
         if (!timed)
             break;
         struct perf_event_header header = record_header(timed->record.bytes);
-        bytes += header.type == PERF_RECORD_SAMPLE ? header.size : CHANGE_BYTES;
+        bytes += header.size;
+        if (!sequencer->header->provenance->first_ns)
+            sequencer->header->provenance->first_ns = timed->time_ns;
         if (header.type == PERF_RECORD_SAMPLE ? !add_sample(sequencer, batch, timed, err)
                                               : !machine_apply(sequencer->machine, timed, err))
             return fail_at_record(timed->record, err);

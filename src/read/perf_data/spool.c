@@ -5,15 +5,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/memory.h"
+#include "base/files.h"
 
 #define PIECE_BYTES ((size_t)256 << 10)
 
 int spool_open(struct error *err)
 {
-    const char *directory = getenv("TMPDIR");
-    int fd = open(directory && *directory ? directory : "/tmp",
-                  O_TMPFILE | O_EXCL | O_RDWR | O_CLOEXEC, 0600);
+    int fd = open(temporary_directory(), O_TMPFILE | O_EXCL | O_RDWR | O_CLOEXEC, 0600);
     /* Not every file system can make a file without a name. */
     if (fd < 0)
         fd = memfd_create("perf.data", MFD_CLOEXEC);

@@ -18,7 +18,7 @@ struct stream {
     struct source *source;
     const char *name;
     uint64_t start, end;
-    bool at_end;
+    bool is_piped, at_end;
     ARRAY(struct block *) spare_blocks;
 
     struct window plain, unpacked;
@@ -66,7 +66,7 @@ struct stream *stream_new(struct source *source, const char *name, uint64_t star
                           struct span taken)
 {
     struct stream *stream = NEW(struct stream, 1);
-    *stream = (struct stream){source, name, start, end};
+    *stream = (struct stream){source, name, start, end, .is_piped = end == UINT64_MAX};
     renew(stream, &stream->plain);
     memcpy(stream->plain.block->bytes, taken.data, taken.size);
     stream->plain.end = taken.size;
@@ -83,8 +83,10 @@ struct stream *stream_again(const struct stream *stream)
 {
     uint64_t size;
     source_is_file(stream->source, &size);
-    return stream_new(stream->source, stream->name, stream->start, MIN(stream->end, size),
-                      span_of(NULL));
+    struct stream *again = stream_new(stream->source, stream->name, stream->start,
+                                      MIN(stream->end, size), span_of(NULL));
+    again->is_piped = stream->is_piped;
+    return again;
 }
 
 void stream_free(struct stream *stream)
@@ -121,7 +123,8 @@ static struct record front_of(const struct window *window)
 /* The bytes that the next record needs, as far as is known. */
 static size_t bytes_needed(const struct window *window)
 {
-    if (window->end - window->start < HEADER_BYTES)
+    if (window->end - window->start < HEADER_BYTES ||
+        load_u64(front_of(window).bytes) == PERF_MAGIC)
         return HEADER_BYTES;
     return MAX(record_header(front_of(window).bytes).size, HEADER_BYTES);
 }
@@ -131,6 +134,23 @@ static bool has_record(const struct window *window)
     return window->end - window->start >= bytes_needed(window);
 }
 
+/* With 2>&1, perf's messages and the command's lie between the records of a pipe. A record starts
+ * with a small number, so with NULs, which no text has. Returns whether there was any. */
+static bool skip_text(struct stream *stream)
+{
+    struct window *window = &stream->plain;
+    struct span rest = {front_of(window).bytes, window->end - window->start};
+    size_t size = stream->is_piped ? strnlen(rest.data, rest.size) : 0;
+    if (size < MIN(rest.size, 2) || !size)
+        return false;
+    /* The last byte before a NUL is the next record's type. */
+    const char *newline = span_find_last((struct span){rest.data, size - 1}, '\n');
+    if (size == rest.size && stream->at_end && span_ends_with(rest, "\n"))
+        newline = span_end(rest) - 1;
+    window->start += newline ? (size_t)(newline + 1 - rest.data) : 0;
+    return newline;
+}
+
 static bool cut_record(struct window *window, struct record *record, struct error *err)
 {
     *record = front_of(window);
@@ -138,7 +158,9 @@ static bool cut_record(struct window *window, struct record *record, struct erro
     window->start += header.size;
     bool is_known = (header.type > 0 && header.type <= RECORD_LAST_OF_KERNEL) ||
                     (header.type >= RECORD_ATTR && header.type <= RECORD_LAST_OF_PERF);
-    if (header.size < HEADER_BYTES)
+    if (load_u64(record->bytes) == PERF_MAGIC)
+        error_set(err, SECOND_RECORDING);
+    else if (header.size < HEADER_BYTES)
         error_set(err, "a record has the impossible size %u; the data is damaged", header.size);
     else if (!is_known)
         error_set(err,
@@ -213,6 +235,8 @@ bool stream_next(struct stream *stream, struct record *record, struct error *err
         bool is_unpacked = has_record(&stream->unpacked);
         if (!is_unpacked && stream->has_more_unpacked) {
             ok = unpack_more(stream, err);
+        } else if (!is_unpacked && skip_text(stream)) {
+            continue;
         } else if (is_unpacked || has_record(&stream->plain)) {
             if (!cut_record(is_unpacked ? &stream->unpacked : &stream->plain, record, err))
                 return false;

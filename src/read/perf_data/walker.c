@@ -4,22 +4,22 @@
 
 #define WORD sizeof(uint64_t)
 
-/* Where addresses are looked up. Neighbouring frames are mostly in one mapping. */
+/* Where addresses are looked up. Neighbouring frames are mostly in one region. */
 struct scope {
     const struct address_space *space;
-    struct mapping recent;
+    struct region recent;
 };
 
 static inline location_id locate(struct walker *walker, struct scope *scope, uint64_t address,
                                  bool is_return)
 {
     if (address - scope->recent.start >= scope->recent.end - scope->recent.start) {
-        const struct mapping *mapping = address_space_find(scope->space, address);
+        const struct region *region = address_space_find(scope->space, address);
         /* Only the top bit of such an address matters: it tells the kernel's from a user's. */
-        if (!mapping)
+        if (!region)
             return locations_intern(&walker->locations, walker->nowhere, address & DSO_HIGH_ADDRESS,
                                     false);
-        scope->recent = *mapping;
+        scope->recent = *region;
     }
     return locations_intern(&walker->locations, scope->recent.dso, address - scope->recent.bias,
                             is_return);

@@ -1,6 +1,6 @@
 #include "read/perf_script/frame_cache.h"
 
-#include "read/perf_script/frame_line.h"
+#include "read/perf_script/damage.h"
 
 struct known_symbol {
     frame_id frame;
@@ -57,23 +57,25 @@ static struct known_symbol *symbol_of(struct frame_cache *cache, const struct fr
     return &cache->known_symbols.items[known->value];
 }
 
-uint32_t frame_cache_frame(struct frame_cache *cache, struct span line, uint32_t part)
+bool frame_cache_frame(struct frame_cache *cache, const struct layout *layout, struct span line,
+                       uint32_t part, uint32_t *meaning, struct error *err)
 {
-    uint32_t meaning;
-    if (line_cache_find(cache->line_cache, line, &meaning))
-        return meaning;
+    if (line_cache_find(cache->line_cache, line, meaning))
+        return true;
     struct frame_text text;
-    frame_line_read(span_trim_end(line), &text);
-    meaning = part | (text.inlined ? MEANS_INLINED : 0);
+    unsigned fields = frame_line_read(span_trim_end(line), &text);
+    if (!check_frame(layout, span_trim_end(line), fields, &text, err))
+        return false;
+    *meaning = part | (text.inlined ? MEANS_INLINED : 0);
     text.inlined = false;
     struct known_symbol *symbol = symbol_of(cache, &text);
-    meaning |= symbol->frame;
+    *meaning |= symbol->frame;
 
     struct span holes[2];
     frame_line_holes(span_trim_end(line), &text, holes);
     pattern_id *pattern = &symbol->patterns[line.size % COUNT_OF(symbol->patterns)];
-    *pattern = line_cache_add(cache->line_cache, line, meaning, *pattern, holes);
-    return meaning;
+    *pattern = line_cache_add(cache->line_cache, line, *meaning, *pattern, holes);
+    return true;
 }
 
 uint32_t frame_cache_srcline(struct frame_cache *cache, struct span line)

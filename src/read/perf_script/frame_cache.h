@@ -6,6 +6,7 @@
 #include "base/buffer.h"
 #include "read/perf_script/header_cache.h"
 #include "read/perf_script/line_cache.h"
+#include "read/perf_script/syntax.h"
 
 /* What a text means: the id of a frame or of a source line, with these bits. */
 #define MEANS_INLINED LINE_CACHE_SPECIAL     /* it says that it is */
@@ -34,8 +35,9 @@ void frame_cache_free(struct frame_cache *cache);
 void frame_cache_begin_block(struct frame_cache *cache, struct span text, bool has_dsos);
 
 /* The meaning of a frame's text or a source line; both lie within the current block. `part` is
- * MEANS_PART or 0. */
-uint32_t frame_cache_frame(struct frame_cache *cache, struct span line, uint32_t part);
+ * MEANS_PART or 0. The first fails on a frame that is not whole. */
+bool frame_cache_frame(struct frame_cache *cache, const struct layout *layout, struct span line,
+                       uint32_t part, uint32_t *meaning, struct error *err);
 uint32_t frame_cache_srcline(struct frame_cache *cache, struct span line);
 
 /* The meaning of a source line that has been read before, or 0. */

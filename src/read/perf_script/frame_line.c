@@ -34,6 +34,20 @@ struct span frame_line_address(struct span line)
     return (struct span){rest.data, is_word ? size : 0};
 }
 
+size_t frame_line_address_end(struct span line)
+{
+    bool tab_follows = line.size > COMM_COLUMNS && line.data[COMM_COLUMNS] == '\t';
+    if (!line.size || !(is_blank(line.data[0]) || tab_follows))
+        return 0;
+    struct span address = frame_line_address(line);
+    if (!address.size)
+        return 0;
+    size_t end = (size_t)(span_end(address) - line.data);
+    if (memchr(line.data, '\t', end) || (tab_follows && end == COMM_COLUMNS))
+        return SIZE_MAX;
+    return is_blank(line.data[0]) ? end : 0;
+}
+
 /* Removes a final "+0x1f", and says whether there was one. */
 static bool drop_offset(struct span *text)
 {

@@ -9,8 +9,20 @@
 
 #include "read/naming.h"
 
+#define COMM_COLUMNS 16 /* of a sample without a call chain */
+
 /* The hex word that a line starts with, after any blanks; empty if it starts otherwise. */
 struct span frame_line_address(struct span line);
+
+/* The column at which the line's leading address ends; 0 if it has none, and SIZE_MAX if a tab
+ * precedes it or, as in old simpleperf's "%16x\t", follows it. */
+size_t frame_line_address_end(struct span line);
+
+/* Whether its address ends where no padded comm does. */
+static inline bool frame_line_is_indented(struct span line)
+{
+    return frame_line_address_end(line) > COMM_COLUMNS;
+}
 
 /* Fills symbol, dso, high_address and inlined (as printed), and returns the set of enum field that
  * the line shows. It must start with an address. */

@@ -1,12 +1,13 @@
 #include "read/perf_script/header.h"
 
-#define COMM_BYTES 15
+#include "read/perf_script/frame_line.h"
+
 #define PID_COLUMNS 6
 #define PERIOD_COLUMNS 11
 #define MISC_COLUMNS 6
+#define LATENCY_COMM_COLUMNS 8 /* --latency has "%8.8s %5d %3d " for comm, tid and cpu */
+#define LATENCY_CPU_COLUMNS 4
 #define SECONDS_DIGITS 5
-#define NS_DIGITS 9
-#define US_DIGITS 6
 
 static const struct task no_task = {.pid = NO_NUMBER, .tid = NO_NUMBER, .cpu = NO_NUMBER};
 
@@ -23,16 +24,6 @@ static struct word next_word(struct span rest)
     while (size < start.size && !is_blank(start.data[size]))
         size++;
     return (struct word){{start.data, size}, rest.size - start.size, span_after(start, size)};
-}
-
-/* In `pattern`, a 9 stands for any digit. */
-static bool has_shape(struct span text, const char *pattern)
-{
-    for (size_t i = 0; pattern[i]; i++)
-        if (i == text.size ||
-            (pattern[i] == '9' ? !is_digit(text.data[i]) : text.data[i] != pattern[i]))
-            return false;
-    return true;
 }
 
 static bool is_address_column(struct word word)
@@ -88,8 +79,11 @@ static struct span read_task_fields(struct span rest, bool is_timed, size_t extr
 
     struct word word = next_word(rest);
     struct span cpu = word.text;
-    if (span_drop_prefix(&cpu, "[") && span_drop_suffix(&cpu, "]") && cpu.size >= 3 &&
-        read_number(cpu, &task->cpu))
+    bool is_cpu = span_drop_prefix(&cpu, "[")
+                      ? span_drop_suffix(&cpu, "]") && cpu.size >= 3
+                      : word.blanks + cpu.size == LATENCY_CPU_COLUMNS &&
+                            (word.blanks > 1 || (task->tid != NO_NUMBER && !extra));
+    if (is_cpu && read_number(cpu, &task->cpu))
         word = next_word(rest = word.after);
 
     if (word.text.size == 1 && word.text.data[0] && strchr("KUHGg", word.text.data[0]) &&
@@ -97,7 +91,7 @@ static struct span read_task_fields(struct span rest, bool is_timed, size_t extr
         word = next_word(rest = span_after(word.after, MISC_COLUMNS - 2));
 
     struct word clock = next_word(word.after);
-    if (has_shape(word.text, "9999-99-99") && has_shape(clock.text, "99:99:99"))
+    if (span_has_shape(word.text, "9999-99-99") && span_has_shape(clock.text, "99:99:99"))
         rest = clock.after;
     return rest;
 }
@@ -146,6 +140,11 @@ bool header_read_counts(struct span text, struct header *header)
 
 static bool has_padded_comm(struct span line)
 {
+    struct word tid = next_word(span_after(line, MIN(line.size, LATENCY_COMM_COLUMNS)));
+    struct word cpu = next_word(tid.after);
+    if (tid.blanks && span_has_shape(tid.text, "9") && span_has_shape(cpu.text, "9") &&
+        cpu.blanks + cpu.text.size == LATENCY_CPU_COLUMNS)
+        return false;
     /* perf 2.6.38 has "%16s-%-5d". */
     return line.size > COMM_COLUMNS + 1 && line.data[0] == ' ' &&
            (line.data[COMM_COLUMNS] == ' ' ||
@@ -180,7 +179,10 @@ static bool read_time(struct span line, const char *colon, struct header *header
     size_t digits = (size_t)(fraction - 1 - seconds);
     size_t padding = SECONDS_DIGITS - MIN(digits, SECONDS_DIGITS);
     size_t blanks = task.size - span_trim_end(task).size;
-    task.size -= MIN(blanks, padding);
+    struct word period = next_word(span_between(colon + 1, span_end(line)));
+    bool is_squeezed = period.blanks == 1 && period.text.size < PERIOD_COLUMNS - 1 &&
+                       span_has_shape(period.text, "9");
+    task.size -= is_squeezed ? blanks : MIN(blanks, padding);
     header->task_text = task;
     return true;
 }
@@ -239,6 +241,14 @@ struct task task_read(struct span text, bool is_padded)
     task.comm = span_trim((struct span){text.data, size});
 
     return task;
+}
+
+struct span header_without_last_misc(struct span line)
+{
+    struct span text = span_trim_end(line);
+    bool has_misc = text.size >= 2 && line.size - text.size >= MISC_COLUMNS - 1 &&
+                    span_end(text)[-2] == ' ' && strchr("KUHGg", span_end(text)[-1]);
+    return has_misc ? span_trim_end((struct span){text.data, text.size - 1}) : text;
 }
 
 /* Whether all after the comm is fields. Free text may follow only what is surely an event. */
@@ -321,5 +331,10 @@ struct span header_frame(const struct header *header)
         if (is_address_column(word) && word.blanks + word.text.size >= least_columns)
             start = word.text.data;
     }
+    /* Where blanks were squeezed, a frame is known by its dso. */
+    struct frame_text frame;
+    if (!start && header->is_one_line && frame_line_address(header->tail).size &&
+        (frame_line_read(header->tail, &frame) & FIELD_DSO))
+        start = span_trim_start(header->tail).data;
     return span_trim_end(span_between(start ? start : end, end));
 }

@@ -10,7 +10,6 @@
 
 #include "profile/sample.h"
 
-#define COMM_COLUMNS 16    /* of a sample without a call chain */
 #define ADDRESS_COLUMNS 17 /* a blank and 16 digits */
 
 struct task {
@@ -40,6 +39,10 @@ bool header_read_counts(struct span text, struct header *header);
 
 /* `text` is a timed header's task_text. */
 struct task task_read(struct span text, bool is_padded);
+
+/* Drops the trailing blanks, and a last field misc, which only those tell from a part of the comm.
+ */
+struct span header_without_last_misc(struct span line);
 
 /* A line that precedes a call chain. With `short_is_comm`, whatever could be all comm is. */
 bool header_read_untimed(struct span line, bool short_is_comm, struct header *header);

@@ -1,7 +1,8 @@
 #include "read/perf_script/parser.h"
 
+#include "read/pasted.h"
+#include "read/perf_script/damage.h"
 #include "read/perf_script/frame_cache.h"
-#include "read/perf_script/frame_line.h"
 
 struct parser {
     const struct layout *layout;
@@ -13,6 +14,8 @@ struct parser {
     size_t line, line_count; /* the index of the line in hand */
     struct span unended;     /* a last line that has no newline */
     enum position position;
+    size_t after_unread; /* the index of the line below the last that was not understood */
+    size_t widest;       /* for check_unwrapped */
 
     /* The open sample. Its frames carry MEANS_INLINED until it is closed. */
     bool is_open, has_chain, has_inlined;
@@ -95,7 +98,6 @@ static void on_frame(struct parser *parser, uint32_t meaning)
     if (!parser->is_open) {
         open_sample(parser);
         parser->sample = SAMPLE_INIT;
-        mend_untimed_sample(parser);
     }
     if (!parser->has_chain)
         parser->depth = 0; /* the address on the header was not the frame */
@@ -120,19 +122,28 @@ static void on_srcline(struct parser *parser, uint32_t meaning)
         mark_if_inlined(parser, parser->line - 1, parser->line + 1);
 }
 
-static void on_header(struct parser *parser, struct span line, const struct header *header)
+static bool on_header(struct parser *parser, struct span line, const struct header *header,
+                      struct error *err)
 {
+    if (!check_header(parser->layout, header, line_number(parser, parser->line + 1), err))
+        return false;
     open_sample(parser);
     header_cache_read(&parser->cache->headers, header, &parser->sample);
     if (!header->is_timed && !header->has_period)
         mend_untimed_sample(parser);
     struct span frame = header->tail.size ? header_frame(header) : header->tail;
-    if (frame.size)
-        parser->frames[parser->depth++] =
-            MEANING_ID(frame_cache_frame(parser->cache, frame, MEANS_PART));
-    else if (header->is_timed == parser->layout->has_times && !header->tail.size &&
-             span_trim_start(line).size == line.size)
+    uint32_t meaning;
+    if (frame.size) {
+        /* Above a call chain, it may be a data address, which need have no dso. */
+        const struct layout *layout = header->is_one_line ? parser->layout : &(struct layout){0};
+        if (!frame_cache_frame(parser->cache, layout, frame, MEANS_PART, &meaning, err))
+            return false;
+        parser->frames[parser->depth++] = MEANING_ID(meaning);
+    } else if (header->is_timed == parser->layout->has_times && !header->tail.size &&
+               span_trim_start(line).size == line.size) {
         header_cache_remember(&parser->cache->headers, line, header, &parser->sample);
+    }
+    return true;
 }
 
 /* loomd  4120   812.104502: PERF_RECORD_LOST lost 214 */
@@ -145,25 +156,101 @@ static void on_record(struct parser *parser, struct span line)
         incidents_add(&parser->block->lost_events, count, parser->line + 1);
 }
 
+/* Frames that follow no header are a sample only where its header can be an empty line, below the
+ * one that ended the sample before. */
+static bool is_stray_frame(const struct parser *parser)
+{
+    if (parser->is_open)
+        return false;
+    size_t empty_lines = 0;
+    while (empty_lines < MIN(parser->line, 2) &&
+           !span_trim_end(line_number(parser, parser->line - empty_lines - 1)).size)
+        empty_lines++;
+    return parser->position == AT_START || parser->layout->has_times ||
+           (parser->layout->has_headers && empty_lines < MIN(parser->line, 2));
+}
+
+/* `echo NAME > /proc/self/comm` leaves a newline at the end of a command. Then the line in hand and
+ * the next are one header, in *line. */
+static bool join_header(struct parser *parser, struct span *line, struct header *header)
+{
+    struct span next = line_number(parser, parser->line + 1);
+    if (parser->position != AFTER_SAMPLE || line->size >= COMM_BYTES || !next.size ||
+        !is_blank(next.data[0]))
+        return false;
+    struct span both = span_between(line->data, span_end(next));
+    if (line_classify(parser->layout, AFTER_SAMPLE, both, line_number(parser, parser->line + 2),
+                      header) != LINE_HEADER)
+        return false;
+    struct task task =
+        header->is_timed ? task_read(header->task_text, header->is_padded) : header->task;
+    if (task.comm.size > COMM_BYTES || !span_ends_with(task.comm, "\n"))
+        return false;
+    *line = both;
+    parser->line++;
+    return true;
+}
+
+/* Whether the line in hand could be the end of the one above. */
+static bool may_continue_line(const struct parser *parser, enum line_kind kind, struct span line,
+                              const struct header *header)
+{
+    bool is_doubtful = kind == LINE_UNREAD || (kind == LINE_HEADER && !header->is_timed &&
+                                               !header->is_one_line && !span_ends_with(line, " "));
+    return is_doubtful && parser->is_open && parser->after_unread != parser->line &&
+           parser->line + 1 < parser->line_count;
+}
+
+static bool take_line(struct parser *parser, enum line_kind kind, struct span line,
+                      const struct header *header, struct error *err)
+{
+    uint32_t meaning;
+    switch (kind) {
+    case LINE_HEADER:
+        return on_header(parser, line, header, err);
+    case LINE_FRAME:
+        if (!frame_cache_frame(parser->cache, parser->layout, line, 0, &meaning, err))
+            return false;
+        on_frame(parser, meaning);
+        break;
+    case LINE_SRCLINE:
+        on_srcline(parser, frame_cache_srcline(parser->cache, line));
+        break;
+    case LINE_RECORD:
+        on_record(parser, line);
+        break;
+    case LINE_UNREAD:
+        incidents_add(&parser->block->unread_lines, 1, parser->line + 1);
+        parser->after_unread = parser->line + 1;
+        break;
+    default:
+        break;
+    }
+    return true;
+}
+
 static bool parse_line(struct parser *parser, struct error *err)
 {
     struct span line = line_number(parser, parser->line);
+    struct span next = line_number(parser, parser->line + 1);
+    uncolor_line(line);
+    uncolor_line(next);
     struct header header;
-    enum line_kind kind = line_classify(parser->layout, parser->position, line,
-                                        line_number(parser, parser->line + 1), &header);
+    enum line_kind kind = line_classify(parser->layout, parser->position, line, next, &header);
+    if (kind == LINE_UNREAD && join_header(parser, &line, &header))
+        kind = LINE_HEADER;
+    else if (kind == LINE_FRAME && is_stray_frame(parser))
+        kind = LINE_UNREAD;
+
+    parser->block->lines = parser->line + 1; /* for an error */
+    if (may_continue_line(parser, kind, line, &header) &&
+        !check_unwrapped(&parser->cache->lines, parser->line - 1, &parser->widest, err))
+        return false;
     if ((kind == LINE_EMPTY || kind == LINE_RECORD || kind == LINE_HEADER) &&
         !close_sample(parser, err))
         return false;
-    if (kind == LINE_HEADER)
-        on_header(parser, line, &header);
-    else if (kind == LINE_FRAME && parser->position != AT_START)
-        on_frame(parser, frame_cache_frame(parser->cache, line, 0));
-    else if (kind == LINE_SRCLINE)
-        on_srcline(parser, frame_cache_srcline(parser->cache, line));
-    else if (kind == LINE_RECORD)
-        on_record(parser, line);
-    else if (kind == LINE_UNREAD || kind == LINE_FRAME)
-        incidents_add(&parser->block->unread_lines, 1, parser->line + 1);
+    if (!take_line(parser, kind, line, &header, err))
+        return false;
     parser->position = position_after(parser->position, kind, &header);
     parser->line++;
     return true;

@@ -1,4 +1,6 @@
 /* The reader of `perf script` text. docs/input.md describes what it takes. */
+#include "read/pasted.h"
+#include "read/perf_script/damage.h"
 #include "read/perf_script/frame_cache.h"
 #include "read/perf_script/parser.h"
 
@@ -11,6 +13,8 @@
 struct script {
     struct reading *reading;
     struct layout layout;
+    bool is_refused;
+    struct error refusal;
 };
 
 static size_t cut(void *context, struct span lines, size_t fresh, bool is_last)
@@ -22,6 +26,7 @@ static size_t cut(void *context, struct span lines, size_t fresh, bool is_last)
         if (samples && samples < ENOUGH_SAMPLES && lines.size < ENOUGH_BYTES && !is_last)
             return 0;
         script->layout = layout;
+        script->is_refused = samples && !check_start(&layout, lines, &script->refusal);
         if (layout.first_event)
             reading_saw_event(script->reading, layout.first_event);
     }
@@ -37,9 +42,10 @@ static bool is_settled(void *context)
 static bool parse(void *context, struct lane *lane, struct block *block, struct error *err)
 {
     const struct script *script = context;
-    if (script->layout.is_double_spaced)
-        return fail(err, "an empty line follows each header, so the samples cannot be told apart; "
-                         "was the text pasted with an empty line after every line?");
+    if (script->is_refused) {
+        *err = script->refusal;
+        return false;
+    }
     if (!lane->frame_cache)
         lane->frame_cache = frame_cache_new(script->reading->profile);
     block->fields = script->layout.frame_fields;
@@ -49,12 +55,11 @@ static bool parse(void *context, struct lane *lane, struct block *block, struct 
 bool perf_script_read(struct reading *reading, struct error *err)
 {
     static const struct block_format format = {cut, is_settled, parse};
-    struct span head = source_head(reading->source);
-    if (span_find_last(head, '\0'))
+    if (span_find_last(source_head(reading->source), '\0'))
         return fail(err, "this is binary data, but not perf.data or pprof, nor gzip, zstd or xz");
-    if (span_find(head, "\n# Overhead ") || span_find(head, "\n# Children "))
-        return fail(err, "this is the output of `perf report`; give that of `perf script`, or "
-                         "perf.data itself");
+    if (text_has_lost_indentation(source_head(reading->source)))
+        return fail(err, "the frames have lost the indentation that `perf script` gives them, and "
+                         "no times tell the samples' first lines from them");
 
     struct script script = {reading};
     reading->input->max_stack = PERF_MAX_STACK;

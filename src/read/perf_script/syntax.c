@@ -1,30 +1,12 @@
 #include "read/perf_script/syntax.h"
 
-#include "read/perf_script/frame_line.h"
-
 #define RECORD_MARK "PERF_RECORD_"
 #define PROBED_FRAMES 64
-
-/* The column at which the line's leading address ends; 0 if it has none, and past any column if a
- * tab precedes it or, as in old simpleperf's "%16x\t", follows it. */
-static size_t address_end(struct span line)
-{
-    bool tab_follows = line.size > COMM_COLUMNS && line.data[COMM_COLUMNS] == '\t';
-    if (!line.size || !(is_blank(line.data[0]) || tab_follows))
-        return 0;
-    struct span address = frame_line_address(line);
-    if (!address.size)
-        return 0;
-    size_t end = (size_t)(span_end(address) - line.data);
-    if (memchr(line.data, '\t', end) || (tab_follows && end == COMM_COLUMNS))
-        return SIZE_MAX;
-    return is_blank(line.data[0]) ? end : 0;
-}
 
 static bool is_frame(struct span line)
 {
     struct header header;
-    size_t end = address_end(line);
+    size_t end = frame_line_address_end(line);
     return end == SIZE_MAX || (end > COMM_COLUMNS && !header_read_timed(line, &header));
 }
 
@@ -60,12 +42,12 @@ static enum line_kind classify_untimed(const struct layout *layout, enum positio
                                        struct span raw, struct span next, struct header *header)
 {
     struct span line = span_trim_end(raw);
-    size_t column = address_end(line);
+    size_t column = frame_line_address_end(line);
     if (column > COMM_COLUMNS && position >= IN_CHAIN)
         return LINE_FRAME;
     if (is_record(line))
         return LINE_RECORD;
-    if (header_read_one_line(line, header) && address_end(next) != SIZE_MAX)
+    if (header_read_one_line(line, header) && frame_line_address_end(next) != SIZE_MAX)
         return LINE_HEADER;
     if (column > COMM_COLUMNS)
         return column == ADDRESS_COLUMNS ? bare_frame_sample(line, header) : LINE_FRAME;
@@ -76,11 +58,15 @@ static enum line_kind classify_untimed(const struct layout *layout, enum positio
     if (is_trailer(line))
         return LINE_IGNORED;
 
-    bool may_head_chain = is_frame(next) && !(position == AFTER_FRAME && is_blank(line.data[0]));
-    bool may_stand_alone = !layout->has_times && line.size < raw.size && *span_end(line) == ' ' &&
-                           next.data && !span_trim_end(next).size;
+    /* Among headers that have times, one without must have all other signs of a header. */
+    bool ends_in_blank = line.size < raw.size && *span_end(line) == ' ';
+    bool may_head_chain =
+        is_frame(next) && (layout->has_times ? ends_in_blank && position <= AFTER_SAMPLE
+                                             : position != AFTER_FRAME || !is_blank(line.data[0]));
+    bool may_stand_alone =
+        !layout->has_times && ends_in_blank && next.data && !span_trim_end(next).size;
     return (may_head_chain || may_stand_alone) &&
-                   header_read_untimed(line, layout->has_comm_only, header)
+                   header_read_untimed(header_without_last_misc(raw), layout->has_comm_only, header)
                ? LINE_HEADER
                : LINE_UNREAD;
 }
@@ -91,7 +77,7 @@ enum line_kind line_classify(const struct layout *layout, enum position position
     struct span text = span_trim_end(line);
     if (!text.size)
         return LINE_EMPTY;
-    if (address_end(text) == SIZE_MAX)
+    if (frame_line_address_end(text) == SIZE_MAX)
         return LINE_FRAME;
     if (is_comment(text) && !is_frame(next))
         return LINE_IGNORED;
@@ -101,7 +87,7 @@ enum line_kind line_classify(const struct layout *layout, enum position position
     if (span_starts_with(header->event.size ? header->event : span_trim_start(header->tail),
                          RECORD_MARK))
         return LINE_RECORD;
-    header->is_padded = header->is_padded && address_end(next) != SIZE_MAX;
+    header->is_padded = header->is_padded && frame_line_address_end(next) != SIZE_MAX;
     /* A call chain, even an empty one, ends in an empty line or in later fields. */
     header->is_one_line = header->is_padded || (header->tail.size && !is_frame(next) &&
                                                 !(next.data && header_is_trailer(next)));
@@ -140,17 +126,21 @@ size_t layout_probe(struct layout *layout, struct profile *profile, struct span 
 {
     const struct layout assumed = {0};
     enum position position = AFTER_SAMPLE;
-    size_t frames = 0, headers = 0, headed_frames = 0, headless_chains = 0;
-    bool follows_header = false;
+    size_t frames = 0, headers = 0, headed_frames = 0, headless_chains = 0, unread_headers = 0;
+    size_t unread_frames = 0;
+    enum line_kind last = LINE_EMPTY;
     for (struct span next = span_split(&lines, '\n'); next.data;) {
         struct span line = next, frame = {0};
         next = lines.size ? span_split(&lines, '\n') : (struct span){0};
         struct header header;
         enum line_kind kind = line_classify(&assumed, position, line, next, &header);
         headers += kind == LINE_HEADER;
-        headed_frames += kind == LINE_FRAME && follows_header;
+        headed_frames += kind == LINE_FRAME && last == LINE_HEADER;
         headless_chains += kind == LINE_FRAME && position < IN_CHAIN;
-        follows_header = kind == LINE_HEADER;
+        unread_headers += kind == LINE_FRAME && position < IN_CHAIN && last == LINE_UNREAD;
+        unread_frames += kind == LINE_UNREAD && position >= IN_CHAIN;
+        layout->has_srclines |= kind == LINE_SRCLINE;
+        last = kind;
         position = position_after(position, kind, &header);
         if (kind == LINE_HEADER) {
             probe_header(layout, profile, &header);
@@ -163,7 +153,10 @@ size_t layout_probe(struct layout *layout, struct profile *profile, struct span 
         if (frame.size && frames++ < PROBED_FRAMES)
             layout->frame_fields |= frame_line_read(frame, &text);
     }
+    layout->has_headers = headers > 0;
     layout->has_samples = headers + headless_chains > 0;
+    layout->has_unread_headers = 2 * unread_headers > headers + headless_chains;
+    layout->has_unread_frames = unread_frames > 2 * frames + headers;
     layout->is_double_spaced = headers && headless_chains > headers && !headed_frames;
     if (layout->has_times)
         layout->has_comm_only = false;
@@ -191,8 +184,11 @@ size_t find_sample_boundary(const struct layout *layout, struct span lines, size
         struct span line = line_before(lines, end);
         struct header header;
         enum line_kind kind = line_classify(layout, position, line, next, &header);
-        if (kind == LINE_EMPTY)
-            return (size_t)(end - lines.data);
+        if (kind == LINE_EMPTY) {
+            /* The empty lines go with the frames below, which they may be the header of. */
+            struct span above = line.data > lines.data ? line_before(lines, line.data) : line;
+            return (size_t)((span_trim_end(above).size ? line : above).data - lines.data);
+        }
         if (next.data && (kind == LINE_HEADER || kind == LINE_RECORD || !layout->has_samples))
             return (size_t)(!layout->has_samples ? next.data - lines.data : line.data - lines.data);
         old_lines += end <= lines.data + fresh;

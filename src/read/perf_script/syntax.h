@@ -2,13 +2,16 @@
 #ifndef READ_PERF_SCRIPT_SYNTAX_H
 #define READ_PERF_SCRIPT_SYNTAX_H
 
+#include "read/perf_script/frame_line.h"
 #include "read/perf_script/header.h"
 
 /* What depends on other lines. It is settled from the start of the input, before threads begin. */
 struct layout {
     bool has_samples; /* until then, nothing is settled */
-    bool has_times, has_comm_only, has_chains;
-    bool is_double_spaced; /* there are headers and frames, but never together */
+    bool has_headers, has_times, has_comm_only, has_chains, has_srclines;
+    bool has_unread_headers; /* most call chains follow a line that is not understood */
+    bool has_unread_frames;  /* most lines within samples are not understood */
+    bool is_double_spaced;   /* there are headers and frames, but never together */
     unsigned frame_fields;
     const char *first_event;
     uint64_t first_period; /* 0 if there is none */

@@ -19,7 +19,10 @@ static bool add_id(struct interner *ids, const char *what, uint64_t id, struct e
 {
     bool added;
     interner_put(ids, &id, sizeof id, &added);
-    return added || fail(err, "there are two of %s %" PRIu64, what, id);
+    return added ||
+           fail(err,
+                "there are two of %s %" PRIu64 "; if profiles were joined, give each its own -i",
+                what, id);
 }
 
 static bool find_id(const struct interner *ids, const char *what, uint64_t id, size_t *index,

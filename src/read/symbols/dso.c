@@ -8,6 +8,11 @@
 
 #define MAX_WARNINGS 10
 
+/* A JIT may leave a file for each function. So small binaries are closed again, the oldest first.
+ */
+#define MOST_OPEN_SMALL_BINARIES 512
+#define SMALL_BINARY_BYTES ((size_t)64 << 10)
+
 /* Names and rules each have their own lock and their own view of the file, so that unwinding never
  * waits for DWARF to be unpacked. */
 struct dso {
@@ -45,6 +50,8 @@ struct dsos {
     pthread_mutex_t lock;
     struct interner build_id_index;
     ARRAY(struct build_id) build_ids;
+    struct dso *small_binaries[MOST_OPEN_SMALL_BINARIES];
+    size_t small_binary_count;
 
     pthread_mutex_t kernel_lock; /* the names lock of the kernel and all its modules */
     struct kernel_identity kernel;
@@ -61,16 +68,25 @@ struct dsos *dsos_new(struct profile *profile, const struct provenance *provenan
     return dsos;
 }
 
-static void dso_free(struct dso *dso)
+/* The frames that have been found stay. */
+static void close_binary(struct dso *dso)
 {
     binary_free(dso->binary);
+    interner_release(&dso->frame_index);
+    free(dso->places.items);
+    dso->binary = NULL;
+    dso->places = (source_places){0};
+    dso->names_were_sought = false;
+}
+
+static void dso_free(struct dso *dso)
+{
+    close_binary(dso);
     rules_free(dso->rules);
     jit_map_release(&dso->jit_map);
     arena_release(&dso->storage);
     interner_release(&dso->place_index);
-    interner_release(&dso->frame_index);
     free(dso->frame_lists.items);
-    free(dso->places.items);
     free(dso->module);
     pthread_mutex_destroy(&dso->own_names_lock);
     pthread_mutex_destroy(&dso->rules_lock);
@@ -201,6 +217,21 @@ static void load_jit_map(struct dso *dso)
     buffer_release(&path);
 }
 
+static void make_room_for(struct dso *dso)
+{
+    struct dsos *dsos = dso->set;
+    pthread_mutex_lock(&dsos->lock);
+    struct dso **slot =
+        &dsos->small_binaries[dsos->small_binary_count++ % MOST_OPEN_SMALL_BINARIES];
+    struct dso *oldest = *slot;
+    *slot = dso;
+    pthread_mutex_unlock(&dsos->lock);
+    if (oldest && pthread_mutex_trylock(oldest->names_lock) == 0) {
+        close_binary(oldest);
+        pthread_mutex_unlock(oldest->names_lock);
+    }
+}
+
 static void seek_names(struct dso *dso)
 {
     struct dsos *dsos = dso->set;
@@ -208,6 +239,9 @@ static void seek_names(struct dso *dso)
     if (dso->kind == DSO_BINARY) {
         struct elf_file *file = search_binary(dsos->provenance, &dso->identity, &dso->problem);
         dso->binary = file ? binary_new(file, dsos->provenance, &dso->identity, dsos->uses) : NULL;
+        size_t size;
+        if (file && elf_rawfile(file->elf, &size) && size <= SMALL_BINARY_BYTES)
+            make_room_for(dso);
     } else if (dso->kind == DSO_JIT) {
         load_jit_map(dso);
     } else if (dso->names_lock == &dsos->kernel_lock) {
@@ -304,17 +338,18 @@ const struct frame_list *dso_frames(struct dso *dso, uint64_t place, bool is_ret
 {
     if ((wait ? pthread_mutex_lock : pthread_mutex_trylock)(dso->names_lock) != 0)
         return NULL;
-    if (!dso->names_were_sought)
-        seek_names(dso);
     bool is_new;
     uint64_t key[] = {place, is_return};
     uint32_t index = interner_put(&dso->place_index, key, sizeof key, &is_new)->value;
     if (is_new) {
+        if (!dso->names_were_sought)
+            seek_names(dso);
         const struct frame_list *list = look_up(dso, place, is_return);
         ARRAY_PUSH(dso->frame_lists, list);
     }
     const struct frame_list *list = dso->frame_lists.items[index];
     pthread_mutex_unlock(dso->names_lock);
+    memory_check_errno();
     return list;
 }
 
@@ -333,5 +368,6 @@ const struct rule *dso_rule(struct dso *dso, const struct architecture *architec
     }
     const struct rule *rule = dso->rules ? rules_find(dso->rules, architecture, place) : &no_rule;
     pthread_mutex_unlock(&dso->rules_lock);
+    memory_check_errno();
     return rule;
 }

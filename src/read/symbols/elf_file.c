@@ -4,6 +4,9 @@
 #include <pthread.h>
 #include <unistd.h>
 
+/* A JIT may leave more small files than a process can have mappings. */
+#define MOST_COPIED_BYTES 8192
+
 static void start_libelf(void)
 {
     elf_version(EV_CURRENT);
@@ -54,9 +57,17 @@ struct elf_file *elf_file_open(const char *path)
     need_libelf();
     struct elf_file *file = NEW(struct elf_file, 1);
     file->path = memory_checked(strdup(path));
-    /* Private, because unpacking a section changes its header. */
-    file->elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
-    elf_cntl(file->elf, ELF_C_FDDONE);
+    struct stat status;
+    if (fstat(fd, &status) == 0 && status.st_size <= MOST_COPIED_BYTES) {
+        file->image = memory_alloc((size_t)status.st_size, 1);
+        ssize_t size = read(fd, file->image, (size_t)status.st_size);
+        file->elf = elf_memory(file->image, (size_t)MAX(size, 0));
+    } else {
+        /* Private, because unpacking a section changes its header. */
+        file->elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
+        elf_cntl(file->elf, ELF_C_FDDONE);
+    }
+    memory_check_errno();
     close(fd);
     return finish_opening(file);
 }

@@ -15,7 +15,7 @@ struct elf_segment {
 struct elf_file {
     Elf *elf;
     char *path;  /* NULL for an image in memory */
-    char *image; /* the bytes of such an image */
+    char *image; /* the bytes of such an image, or of a small file */
     unsigned machine;
     struct build_id build_id;
     ARRAY(struct elf_segment) segments;

@@ -1,14 +1,8 @@
 #include "read/symbols/identity.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <sys/utsname.h>
-#include <unistd.h>
 
 #include "base/memory.h"
-
-#define READ_BYTES ((size_t)64 << 10)
-#define MAX_FILE_BYTES ((size_t)2 << 30)
 
 struct build_id build_id_from(const void *bytes, size_t size)
 {
@@ -50,26 +44,4 @@ bool is_running_release(const struct provenance *provenance)
     struct utsname host;
     return !provenance->kernel_release ||
            (uname(&host) == 0 && strcmp(host.release, provenance->kernel_release) == 0);
-}
-
-int open_regular(const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return -1;
-    return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-}
-
-bool read_regular(const char *path, struct buffer *out)
-{
-    int fd = open_regular(path);
-    if (fd < 0)
-        return false;
-    ssize_t count;
-    do {
-        count = read(fd, buffer_reserve(out, READ_BYTES), READ_BYTES);
-        out->size += (size_t)MAX(count, 0);
-    } while (count > 0 && out->size <= MAX_FILE_BYTES);
-    close(fd);
-    return count == 0;
 }

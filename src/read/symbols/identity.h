@@ -3,7 +3,9 @@
 #ifndef READ_SYMBOLS_IDENTITY_H
 #define READ_SYMBOLS_IDENTITY_H
 
-#include "base/buffer.h"
+#include <time.h>
+
+#include "base/files.h"
 
 #define BUILD_ID_BYTES 20 /* perf keeps no more of a longer one */
 
@@ -18,6 +20,9 @@ struct identity {
     struct build_id build_id;
     uint64_t inode, generation; /* 0 if not known */
     int32_t pid;                /* of a process that mapped it */
+    uint64_t mapped_ns;         /* when one first did, on the recording's clock; 0 if not known */
+    bool has_own_build_id;      /* the kernel read it from the file as it was mapped */
+    bool is_injected;           /* made by `perf inject --jit`, after the recording */
 };
 
 /* The recording as a whole. Every pointer may be NULL, and every number 0, for "not known". */
@@ -25,6 +30,15 @@ struct provenance {
     const char *symfs, *kallsyms; /* the user's options */
     const char *kernel_release;
     int64_t began_ns, ended_ns; /* when the recording's file was made and last written */
+
+    bool has_clock, has_wall_clock; /* as from `perf record -k` */
+    clockid_t clock;
+    int64_t wall_clock_lead_ns; /* over the recording's clock */
+    uint64_t last_ns;           /* of any sample, on that clock */
+
+    /* These are learnt from the records, while other threads look for files. */
+    _Atomic uint64_t first_ns, kernel_anchor_address;
+    const char *_Atomic kernel_anchor;
 };
 
 struct build_id build_id_from(const void *bytes, size_t size);
@@ -42,12 +56,5 @@ void append_perf_cache(const struct provenance *provenance, struct buffer *out);
 
 /* Whether nothing says that the recording comes from another release of the kernel. */
 bool is_running_release(const struct provenance *provenance);
-
-/* Opens a file for reading if it is a regular one: a recording may name a device or a FIFO.
- * Returns -1 otherwise. */
-int open_regular(const char *path);
-
-/* Appends a regular file. False if it cannot be read, or is over 2 GiB. */
-bool read_regular(const char *path, struct buffer *out);
 
 #endif

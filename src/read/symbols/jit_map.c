@@ -4,12 +4,13 @@
 #include "read/symbols/hex.h"
 #include "read/symbols/identity.h"
 
+#define MAX_MAP_BYTES ((size_t)2 << 30)
 #define MAX_OVERLAPS 4096 /* how many entries before an address are tried */
 
 /* 7f3a5c0012c0 1a8 JS:*walk /srv/app.js:3:11 */
 bool jit_map_load(struct jit_map *map, const char *path)
 {
-    if (!read_regular(path, &map->text))
+    if (!read_regular(path, MAX_MAP_BYTES, &map->text))
         return false;
     struct span rest = {buffer_text(&map->text), map->text.size};
     while (rest.size) {

@@ -4,8 +4,6 @@
 
 #include "read/symbols/kernel_list.h"
 
-#define LIVE_LIST "/proc/kallsyms"
-
 /* A list that perf has saved is quicker to read, but modules may have come and gone since. So it
  * serves the kernel itself, and the running kernel's is opened once a module is hit. */
 struct kallsyms {
@@ -37,7 +35,7 @@ static struct build_id build_id_in_notes(const char *path)
 {
     struct buffer notes = {0};
     struct build_id id = {0};
-    read_regular(path, &notes);
+    read_regular(path, SIZE_MAX, &notes);
     Elf64_Nhdr note;
     for (uint64_t at = 0; !id.size && at + sizeof note <= notes.size;) {
         memcpy(&note, notes.data + at, sizeof note);

@@ -1,9 +1,8 @@
 #include "read/symbols/kernel_list.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
+#include "base/files.h"
 #include "base/interner.h"
 #include "read/symbols/hex.h"
 #include "read/symbols/symbol_table.h"
@@ -44,7 +43,7 @@ static size_t line_start(const struct kernel_list *list, size_t at)
 
 struct kernel_list *kernel_list_open(const char *path, bool is_verbatim)
 {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    int fd = open_to_read(path);
     if (fd < 0)
         return NULL;
     struct kernel_list *list = NEW(struct kernel_list, 1);
@@ -98,6 +97,17 @@ uint64_t kernel_list_address(const struct kernel_list *list, const char *name)
     buffer_release(&ending);
     return found ? parse_line(list, line_start(list, (size_t)(found - list->text.data))).address
                  : 0;
+}
+
+uint64_t kernel_list_live_address(const char *name)
+{
+    static _Atomic uint64_t address = UINT64_MAX;
+    if (address == UINT64_MAX) {
+        struct kernel_list *list = kernel_list_open(LIVE_LIST, true);
+        address = list ? kernel_list_address(list, name) : 0;
+        kernel_list_close(list);
+    }
+    return address;
 }
 
 /* Of several names for one address, perf takes the last. */

@@ -3,14 +3,11 @@
 #include <elfutils/libdwelf.h>
 #include <libdeflate.h>
 #include <link.h>
-#include <linux/fs.h>
 #include <sys/auxv.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+#include "read/symbols/age.h"
 
 #define DEBUG_ROOT "/usr/lib/debug"
-#define NS_PER_S 1000000000
 
 /* The first candidate that passes is kept. */
 struct search {
@@ -22,7 +19,7 @@ struct search {
     uint32_t checksum;
     struct buffer path;
     struct elf_file *found;
-    bool saw_another;
+    bool saw_another, saw_doubtful;
 };
 
 static struct search search_for(const struct provenance *provenance, const struct build_id *id,
@@ -111,47 +108,16 @@ static void try_vdso(struct search *search)
     try_perf_cache(search, "/vdso");
 }
 
-static bool is_same_inode(const struct identity *identity, const char *path,
-                          const struct stat *status)
-{
-    /* overlayfs may use the high bits for its own ends. */
-    if (identity->inode && (uint32_t)identity->inode != (uint32_t)status->st_ino)
-        return false;
-
-    /* A linker deletes its output first, and may be given the same number again. */
-    long generation = 0;
-    int fd = identity->generation ? open_regular(path) : -1;
-    if (fd < 0)
-        return true;
-    bool known = ioctl(fd, FS_IOC_GETVERSION, &generation) == 0;
-    close(fd);
-    return !known || (uint32_t)generation == (uint32_t)identity->generation;
-}
-
-/* Recordings made with -z or through a pipe have no build ids. Others have those of the files as
- * they were at the end, which is too late for one that was replaced while perf ran. */
-static bool has_changed(const struct provenance *provenance, const struct identity *identity,
-                        const char *path)
-{
-    struct stat status;
-    if (provenance->symfs || stat(path, &status) != 0)
-        return false;
-    int64_t written_ns =
-        (int64_t)((uint64_t)status.st_mtim.tv_sec * NS_PER_S + (uint64_t)status.st_mtim.tv_nsec);
-    bool after = provenance->ended_ns && written_ns > provenance->ended_ns;
-    bool during = provenance->began_ns && written_ns > provenance->began_ns && !after;
-    if (identity->build_id.size)
-        return during && !is_same_inode(identity, path, &status);
-    return after || !is_same_inode(identity, path, &status);
-}
-
 static bool drop_if_changed(struct search *search, const struct identity *identity)
 {
-    if (!search->found || !has_changed(search->provenance, identity, search->found->path))
+    enum file_age age = search->found
+                            ? file_age_of(search->provenance, identity, search->found->path)
+                            : FILE_UNCHANGED;
+    if (age == FILE_UNCHANGED)
         return false;
     elf_file_close(search->found);
     search->found = NULL;
-    search->saw_another = true;
+    *(age == FILE_CHANGED ? &search->saw_another : &search->saw_doubtful) = true;
     return true;
 }
 
@@ -188,7 +154,9 @@ struct elf_file *search_binary(const struct provenance *provenance, const struct
             *problem = "was recorded under another kernel";
     } else if (span_starts_with(path, "/")) {
         try_on_disk(&search, identity);
-        if (!search.found && search.saw_another)
+        if (!search.found && search.saw_doubtful)
+            *problem = "may have been replaced since this recording, which has no build ids";
+        else if (!search.found && search.saw_another)
             *problem = "is not the file that was recorded";
         else if (!search.found && is_on_disk(path))
             *problem = "is missing or unreadable";
