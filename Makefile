@@ -65,7 +65,7 @@ $(BUILD)/generated/%.pb-c.c $(BUILD)/generated/%.pb-c.h: src/profile/%.proto
 $(BUILD)/generated/%.o: $(BUILD)/generated/%.c
 	$(CC) $(ALL_CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
-# An asset as the bytes of a C array: `{\n#include "write/page.js.inc"\n}`, ending in a NUL.
+# An asset as the bytes of a C array: `{\n#include "write/page/assets/dom.js.inc"\n}`, ending in a NUL.
 $(BUILD)/generated/%.inc: src/%
 	@mkdir -p $(@D)
 	{ od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo 0; } > $@

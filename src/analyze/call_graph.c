@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 
-struct graph_lane {
+struct graph_thread {
     struct interner index;
     call_list calls;
     const struct stack **last_seen; /* by function */
@@ -10,58 +10,59 @@ struct graph_lane {
 
 struct graph_builder {
     const struct view *view;
-    call_list *lists; /* by lane */
+    call_list *lists; /* by thread */
 };
 
-static struct call *call_between(struct graph_lane *lane, frame_id caller, function_id callee)
+static struct call *call_between(struct graph_thread *thread, frame_id caller, function_id callee)
 {
     const uint64_t key = (uint64_t)caller << 32 | callee;
     uint32_t hash = (uint32_t)(key * 0x9e3779b97f4a7c15u >> 32);
-    const struct interned *known = interner_find_hashed(&lane->index, &key, sizeof key, hash);
+    const struct interned *known = interner_find_hashed(&thread->index, &key, sizeof key, hash);
     if (!known) {
-        known =
-            interner_add_hashed(&lane->index, &key, sizeof key, hash, (uint32_t)lane->calls.count);
-        ARRAY_PUSH(lane->calls, (struct call){caller, callee});
+        known = interner_add_hashed(&thread->index, &key, sizeof key, hash,
+                                    (uint32_t)thread->calls.count);
+        ARRAY_PUSH(thread->calls, (struct call){caller, callee});
     }
-    return lane->calls.items + known->value;
+    return thread->calls.items + known->value;
 }
 
-static void add_stack(const struct view *view, struct graph_lane *lane, const struct stack *stack)
+static void add_stack(const struct view *view, struct graph_thread *thread,
+                      const struct stack *stack)
 {
     uint64_t weight = stack_weight(view, stack);
     frame_id caller = NO_CALLER;
     for (uint32_t level = stack->depth; level-- > 0; caller = stack->frames[level]) {
         function_id callee = stack_function(view, stack, level);
-        struct call *call = call_between(lane, caller, callee);
+        struct call *call = call_between(thread, caller, callee);
         stack_sum_add(&call->samples, stack, stack->samples);
-        call->weight += lane->last_seen[callee] != stack ? weight : 0;
-        lane->last_seen[callee] = stack;
+        call->weight += thread->last_seen[callee] != stack ? weight : 0;
+        thread->last_seen[callee] = stack;
     }
-    call_between(lane, caller, NO_CALLEE)->weight += weight;
+    call_between(thread, caller, NO_CALLEE)->weight += weight;
 }
 
 static void add_share(void *context, size_t index)
 {
     const struct graph_builder *builder = context;
     const struct view *view = builder->view;
-    struct graph_lane lane = {.last_seen = NEW(const struct stack *, view->functions.count)};
+    struct graph_thread thread = {.last_seen = NEW(const struct stack *, view->functions.count)};
 
     for (struct stack_range range = view_share(view, index); range.next < range.end; range.next++)
-        add_stack(view, &lane, range.next);
-    builder->lists[index] = lane.calls;
-    interner_release(&lane.index);
-    free(lane.last_seen);
+        add_stack(view, &thread, range.next);
+    builder->lists[index] = thread.calls;
+    interner_release(&thread.index);
+    free(thread.last_seen);
 }
 
 call_list call_graph_build(const struct view *view)
 {
-    struct graph_builder builder = {view, NEW(call_list, view_lanes(view))};
-    parallel_run(view_lanes(view), add_share, &builder);
+    struct graph_builder builder = {view, NEW(call_list, view_threads(view))};
+    parallel_run(view_threads(view), add_share, &builder);
     call_list calls = {0};
-    for (size_t lane = 0; lane < view_lanes(view); lane++) {
-        for (size_t i = 0; i < builder.lists[lane].count; i++)
-            ARRAY_PUSH(calls, builder.lists[lane].items[i]);
-        free(builder.lists[lane].items);
+    for (size_t thread = 0; thread < view_threads(view); thread++) {
+        for (size_t i = 0; i < builder.lists[thread].count; i++)
+            ARRAY_PUSH(calls, builder.lists[thread].items[i]);
+        free(builder.lists[thread].items);
     }
     free(builder.lists);
     return calls;

@@ -6,7 +6,7 @@
 #define ANALYZE_CALL_GRAPH_H
 
 #include "analyze/stack_sum.h"
-#include "select/view.h"
+#include "query/view.h"
 
 #define NO_CALLER UINT32_MAX
 #define NO_CALLEE UINT32_MAX

@@ -12,16 +12,17 @@ struct summing {
     const struct view *view;
     const uint32_t *row_of; /* by frame id */
     size_t row_count;
-    struct sum **sums; /* by lane, then by row */
+    struct sum **sums; /* by thread, then by row */
 };
 
-static void sum_share(void *context, size_t lane)
+static void sum_share(void *context, size_t thread)
 {
     const struct summing *summing = context;
     const struct view *view = summing->view;
     const uint32_t *row_of = summing->row_of;
-    struct sum *sums = summing->sums[lane] = NEW(struct sum, summing->row_count);
-    for (struct stack_range range = view_share(view, lane); range.next < range.end; range.next++) {
+    struct sum *sums = summing->sums[thread] = NEW(struct sum, summing->row_count);
+    for (struct stack_range range = view_share(view, thread); range.next < range.end;
+         range.next++) {
         const struct stack *stack = range.next;
         uint64_t weight = stack_is_baseline(view, stack) ? 0 : stack_weight(view, stack);
         sums[row_of[stack->frames[0]]].self += weight;
@@ -44,16 +45,16 @@ static int compare_costs(const void *left, const void *right, void *order)
 static void add_up(const struct view *view, const uint32_t *row_of, cost_list *rows,
                    enum cost_order order)
 {
-    size_t lanes = view_lanes(view), kept = 0;
-    struct summing summing = {view, row_of, rows->count, NEW(struct sum *, lanes)};
-    parallel_run(lanes, sum_share, &summing);
+    size_t threads = view_threads(view), kept = 0;
+    struct summing summing = {view, row_of, rows->count, NEW(struct sum *, threads)};
+    parallel_run(threads, sum_share, &summing);
     for (size_t row = 0; row < rows->count; row++) {
         struct cost cost = rows->items[row];
         bool is_reached = false;
-        for (size_t lane = 0; lane < lanes; lane++) {
-            cost.self += summing.sums[lane][row].self;
-            cost.total += summing.sums[lane][row].inclusive.total;
-            is_reached |= summing.sums[lane][row].inclusive.last_stack != NULL;
+        for (size_t thread = 0; thread < threads; thread++) {
+            cost.self += summing.sums[thread][row].self;
+            cost.total += summing.sums[thread][row].inclusive.total;
+            is_reached |= summing.sums[thread][row].inclusive.last_stack != NULL;
         }
         if (is_reached)
             rows->items[kept++] = cost;
@@ -61,8 +62,8 @@ static void add_up(const struct view *view, const uint32_t *row_of, cost_list *r
     rows->count = kept;
     if (kept)
         qsort_r(rows->items, kept, sizeof *rows->items, compare_costs, &order);
-    for (size_t lane = 0; lane < lanes; lane++)
-        free(summing.sums[lane]);
+    for (size_t thread = 0; thread < threads; thread++)
+        free(summing.sums[thread]);
     free(summing.sums);
 }
 

@@ -3,7 +3,7 @@
 #ifndef ANALYZE_COSTS_H
 #define ANALYZE_COSTS_H
 
-#include "select/view.h"
+#include "query/view.h"
 
 enum cost_order { BY_SELF, BY_TOTAL };
 

@@ -91,9 +91,9 @@ static void split(const struct sorter *sorter, struct range range, range_list *p
     ARRAY_PUSH(*parts, (struct range){range.first + below, equal, range.position + 2, false});
 }
 
-static void sort_ranges(void *context, size_t lane)
+static void sort_ranges(void *context, size_t thread)
 {
-    (void)lane;
+    (void)thread;
     struct sorter *sorter = context;
     range_list parts = {0};
     for (size_t i; (i = sorter->next_range++) < sorter->ranges.count;) {
@@ -105,13 +105,13 @@ static void sort_ranges(void *context, size_t lane)
 }
 
 /* Splits until the ranges are small enough for the threads to end together. */
-static void share_out(struct sorter *sorter, size_t count, size_t lanes)
+static void share_out(struct sorter *sorter, size_t count, size_t threads)
 {
     range_list parts = {0};
     ARRAY_PUSH(parts, (struct range){0, count});
     while (parts.count) {
         struct range range = parts.items[--parts.count];
-        if (lanes > 1 && range.count > count / (lanes + 1))
+        if (threads > 1 && range.count > count / (threads + 1))
             split(sorter, range, &parts);
         else
             ARRAY_PUSH(sorter->ranges, range);
@@ -128,8 +128,8 @@ stack_list distinct_stacks(const struct view *view, const struct stack_ranks *ra
     struct sorter sorter = {view, ranks, memory_alloc(count, sizeof(struct item))};
     for (size_t i = 0; i < count; i++)
         sorter.items[i].stack = &view->profile->stacks.items[i];
-    share_out(&sorter, count, view_lanes(view));
-    parallel_run(view_lanes(view), sort_ranges, &sorter);
+    share_out(&sorter, count, view_threads(view));
+    parallel_run(view_threads(view), sort_ranges, &sorter);
 
     ARRAY_RESERVE(distinct, count);
     for (size_t i = 0; i < count; i++) {

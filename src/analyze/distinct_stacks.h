@@ -3,7 +3,7 @@
 #ifndef ANALYZE_DISTINCT_STACKS_H
 #define ANALYZE_DISTINCT_STACKS_H
 
-#include "select/view.h"
+#include "query/view.h"
 
 struct stack_ranks {
     const uint32_t *frames;      /* by frame id */

@@ -77,12 +77,12 @@ static const struct stack *stack_at(const struct grower *grower, size_t index)
     return &grower->stacks.items[index];
 }
 
-static void measure_share(void *context, size_t lane)
+static void measure_share(void *context, size_t thread)
 {
     const struct grower *grower = context;
-    size_t count = grower->stacks.count, lanes = view_lanes(grower->view);
-    size_t end = parallel_share(count, lane + 1, lanes);
-    for (size_t i = MAX(parallel_share(count, lane, lanes), 1); i < end; i++) {
+    size_t count = grower->stacks.count, threads = view_threads(grower->view);
+    size_t end = parallel_share(count, thread + 1, threads);
+    for (size_t i = MAX(parallel_share(count, thread, threads), 1); i < end; i++) {
         const struct stack *stack = stack_at(grower, i), *last = stack - 1;
         uint32_t depth = 0, most = MIN(stack->depth, last->depth);
         while (depth < most &&
@@ -123,7 +123,7 @@ struct full_tree full_tree_build(const struct view *view, bool reverse)
                             .tree.costs = NEW(struct function_cost, view->functions.count),
                             .times_open = NEW(uint32_t, view->functions.count)};
     grower.shared = NEW(uint32_t, grower.stacks.count);
-    parallel_run(view_lanes(view), measure_share, &grower);
+    parallel_run(view_threads(view), measure_share, &grower);
     reserve_nodes(&grower);
     descend(&grower, ROOT_FUNCTION);
     for (size_t i = 0; i < grower.stacks.count; i++)

@@ -6,7 +6,7 @@
 #ifndef ANALYZE_FULL_TREE_H
 #define ANALYZE_FULL_TREE_H
 
-#include "select/view.h"
+#include "query/view.h"
 
 #define ROOT_FUNCTION UINT32_MAX
 

@@ -2,7 +2,7 @@
 #ifndef ANALYZE_NEAR_NAMES_H
 #define ANALYZE_NEAR_NAMES_H
 
-#include "select/view.h"
+#include "query/view.h"
 
 #define MOST_NEAR_NAMES 3
 

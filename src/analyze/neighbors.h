@@ -3,7 +3,7 @@
 #ifndef ANALYZE_NEIGHBORS_H
 #define ANALYZE_NEIGHBORS_H
 
-#include "select/view.h"
+#include "query/view.h"
 
 struct neighbor {
     const char *name;

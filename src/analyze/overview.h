@@ -2,7 +2,7 @@
 #ifndef ANALYZE_OVERVIEW_H
 #define ANALYZE_OVERVIEW_H
 
-#include "select/view.h"
+#include "query/view.h"
 
 struct share {
     const char *name; /* an event or a command; never NULL */

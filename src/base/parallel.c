@@ -7,10 +7,10 @@
 
 #include "base/memory.h"
 
-struct lane {
+struct job {
     pthread_t thread;
     bool started;
-    void (*work)(void *context, size_t lane);
+    void (*work)(void *context, size_t thread);
     void *context;
     size_t index;
 };
@@ -24,25 +24,25 @@ size_t parallel_cores(void)
     return (size_t)MAX(cores, 1);
 }
 
-static void *run_lane(void *argument)
+static void *run_job(void *argument)
 {
-    struct lane *lane = argument;
-    lane->work(lane->context, lane->index);
+    struct job *job = argument;
+    job->work(job->context, job->index);
     return NULL;
 }
 
-void parallel_run(size_t lanes, void (*work)(void *context, size_t lane), void *context)
+void parallel_run(size_t threads, void (*work)(void *context, size_t thread), void *context)
 {
-    struct lane *all = NEW(struct lane, lanes);
-    for (size_t i = 0; i < lanes; i++) {
-        all[i] = (struct lane){.work = work, .context = context, .index = i};
-        all[i].started = i > 0 && pthread_create(&all[i].thread, NULL, run_lane, &all[i]) == 0;
+    struct job *all = NEW(struct job, threads);
+    for (size_t i = 0; i < threads; i++) {
+        all[i] = (struct job){.work = work, .context = context, .index = i};
+        all[i].started = i > 0 && pthread_create(&all[i].thread, NULL, run_job, &all[i]) == 0;
     }
-    for (size_t i = 0; i < lanes; i++) {
+    for (size_t i = 0; i < threads; i++) {
         if (all[i].started)
             pthread_join(all[i].thread, NULL);
         else
-            run_lane(&all[i]);
+            run_job(&all[i]);
     }
     free(all);
 }

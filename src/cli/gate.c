@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "analyze/comparison.h"
 #include "analyze/median.h"
+#include "analyze/runs/comparison.h"
 #include "cli/advice.h"
 
 #define MOST_FOLDED_MEDIAN 1000

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "cli/options.h"
-#include "read/paths.h"
+#include "read/io/paths.h"
 #include "write/escape.h"
 
 #define ERASE_LINE "\r\033[K"

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "cli/leftovers.h"
-#include "read/paths.h"
+#include "read/io/paths.h"
 
 #define MOST_LINKS 40 /* as the kernel follows */
 

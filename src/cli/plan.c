@@ -2,7 +2,7 @@
 
 #include <fnmatch.h>
 
-#include "read/paths.h"
+#include "read/io/paths.h"
 
 static const struct report *report_named(const char *name)
 {

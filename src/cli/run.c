@@ -5,9 +5,9 @@
 #include "cli/input_checks.h"
 #include "cli/messages.h"
 #include "cli/output.h"
-#include "cli/record.h"
 #include "read/read.h"
-#include "write/report_samples.h"
+#include "record/record.h"
+#include "write/data/samples.h"
 
 struct run {
     struct plan *plan;

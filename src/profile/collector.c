@@ -1,7 +1,7 @@
 #include "profile/collector.h"
 
 #include "base/hash.h"
-#include "profile/weighing.h"
+#include "query/columns.h"
 
 #define RECENT_ORIGINS 64
 #define BATCH_STACKS 96

@@ -8,9 +8,9 @@
  *         main+64                       -                shop (4242)
  *     , shop]: 700                          700
  */
-#include "read/blocks.h"
-#include "read/naming.h"
-#include "read/pasted.h"
+#include "profile/naming.h"
+#include "read/io/blocks.h"
+#include "read/io/pasted.h"
 
 #define MAX_TEXT_BYTES ((size_t)512 << 20)
 #define NS_PER_US 1000
@@ -180,7 +180,7 @@ static void name_frames(struct bpf_reader *reader, const frame_texts *frames)
 
 static bool end_entry(struct bpf_reader *reader, struct span value, struct error *err)
 {
-    struct collector *collector = reader->reading->lanes[0].collector;
+    struct collector *collector = reader->reading->threads[0].collector;
     struct sample *sample = &reader->sample;
     if (!span_to_u64(span_trim(value), &sample->count))
         return fail(err, "a stack's value must be a whole number, as from count() or sum()");
@@ -287,7 +287,7 @@ static bool read_line(struct bpf_reader *reader, struct error *err)
 bool bpf_stacks_read(struct reading *reading, struct error *err)
 {
     struct buffer text = {0};
-    bool ok = source_read_all(reading->source, &text, MAX_TEXT_BYTES, err);
+    bool ok = byte_stream_read_all(reading->in, &text, MAX_TEXT_BYTES, err);
     struct bpf_reader reader = {reading, without_bom(buffer_span(&text)), .sample = SAMPLE_INIT};
     for (struct span rest = reader.rest; ok && rest.size;) {
         struct span line = span_trim_end(span_split(&rest, '\n'));

@@ -4,12 +4,12 @@
  *     Shop.main_[j];write;vfs_write_[k] 3       async-profiler marks each frame's kind
  *      10                                       py-spy's samples outside Python
  */
-#include "read/blocks.h"
-#include "read/naming.h"
-#include "read/pasted.h"
+#include "profile/naming.h"
+#include "read/io/blocks.h"
+#include "read/io/pasted.h"
 #include "read/perf_script/frame_line.h"
 
-struct folded_lane {
+struct folded_thread {
     struct interner names; /* to frame ids */
     unsigned fields;       /* that the kinds of its frames give */
     bool has_one_count, has_two_counts;
@@ -21,7 +21,7 @@ struct folded_lane {
 
 struct folded {
     struct reading *reading;
-    struct folded_lane *lanes;
+    struct folded_thread *threads;
 };
 
 static bool split_line(struct span line, struct span *stack, uint64_t *count)
@@ -46,7 +46,7 @@ static bool is_comment(struct span line)
 bool folded_recognize(struct span head)
 {
     size_t fitting = 0, others = 0;
-    bool is_cut = head.size > SOURCE_HEAD_BYTES / 2, has_semicolon = false, is_indented = false;
+    bool is_cut = head.size > HEAD_BYTES / 2, has_semicolon = false, is_indented = false;
     for (struct span rest = without_bom(head); rest.size;) {
         struct span line = span_trim_end(span_split(&rest, '\n')), stack;
         uint64_t count;
@@ -76,51 +76,52 @@ static bool ends_in_count(struct span stack)
     return split_line(stack, &stack, &count);
 }
 
-static frame_id frame_named(struct profile *profile, struct folded_lane *lane, struct span name)
+static frame_id frame_named(struct profile *profile, struct folded_thread *thread, struct span name)
 {
     bool added;
-    struct interned *known = interner_put(&lane->names, name.data, name.size, &added);
+    struct interned *known = interner_put(&thread->names, name.data, name.size, &added);
     if (added) {
         struct frame_text text = {.high_address = span_drop_suffix(&name, "_[k]")};
         text.inlined = span_drop_suffix(&name, "_[i]");
         text.is_jit = span_drop_suffix(&name, "_[j]") || span_drop_suffix(&name, "_[0]") ||
                       span_drop_suffix(&name, "_[1]");
         text.symbol = name;
-        lane->fields |= (text.high_address || text.inlined || text.is_jit ? FIELD_IP : 0) |
-                        (text.inlined ? FIELD_INLINED : 0);
+        thread->fields |= (text.high_address || text.inlined || text.is_jit ? FIELD_IP : 0) |
+                          (text.inlined ? FIELD_INLINED : 0);
         known->value = name_frame(profile, &text);
     }
     return known->value;
 }
 
-/* Leaves the stack's frames in lane->frames, innermost first. */
-static void read_frames(struct profile *profile, struct folded_lane *lane, struct span stack)
+/* Leaves the stack's frames in thread->frames, innermost first. */
+static void read_frames(struct profile *profile, struct folded_thread *thread, struct span stack)
 {
-    size_t same = 0, most = MIN(stack.size, lane->previous.size), depth = 0;
-    while (same + 32 <= most && memcmp(stack.data + same, lane->previous.data + same, 32) == 0)
+    size_t same = 0, most = MIN(stack.size, thread->previous.size), depth = 0;
+    while (same + 32 <= most && memcmp(stack.data + same, thread->previous.data + same, 32) == 0)
         same += 32;
-    while (depth + 1 < lane->previous_ends.count && lane->previous_ends.items[depth] <= same)
+    while (depth + 1 < thread->previous_ends.count && thread->previous_ends.items[depth] <= same)
         depth++;
-    lane->previous_ends.count = lane->outermost_first.count = depth;
+    thread->previous_ends.count = thread->outermost_first.count = depth;
 
-    struct span rest = span_after(stack, depth ? lane->previous_ends.items[depth - 1] : 0);
+    struct span rest = span_after(stack, depth ? thread->previous_ends.items[depth - 1] : 0);
     while (rest.size) {
-        ARRAY_PUSH(lane->outermost_first, frame_named(profile, lane, span_split(&rest, ';')));
-        ARRAY_PUSH(lane->previous_ends, (uint32_t)(rest.data - stack.data));
+        ARRAY_PUSH(thread->outermost_first, frame_named(profile, thread, span_split(&rest, ';')));
+        ARRAY_PUSH(thread->previous_ends, (uint32_t)(rest.data - stack.data));
     }
-    lane->previous.size = same;
-    buffer_append(&lane->previous, span_after(stack, same));
+    thread->previous.size = same;
+    buffer_append(&thread->previous, span_after(stack, same));
 
-    depth = lane->frames.count = lane->outermost_first.count;
-    ARRAY_RESERVE(lane->frames, depth + 1);
+    depth = thread->frames.count = thread->outermost_first.count;
+    ARRAY_RESERVE(thread->frames, depth + 1);
     for (size_t i = 0; i < depth; i++)
-        lane->frames.items[i] = lane->outermost_first.items[depth - 1 - i];
+        thread->frames.items[i] = thread->outermost_first.items[depth - 1 - i];
 }
 
-static bool parse(void *context, struct lane *lane, struct block *block, struct error *err)
+static bool parse(void *context, struct reader_thread *thread, struct block *block,
+                  struct error *err)
 {
     struct folded *folded = context;
-    struct folded_lane *own = &folded->lanes[lane - folded->reading->lanes];
+    struct folded_thread *own = &folded->threads[thread - folded->reading->threads];
     block->fields = FIELD_SYM | FIELD_CALLCHAIN;
     for (struct span rest = block->text; rest.size;) {
         struct span line = span_split(&rest, '\n'), stack;
@@ -141,10 +142,10 @@ static bool parse(void *context, struct lane *lane, struct block *block, struct 
             notes_add(&folded->reading->input->notes,
                       "warning: %s: the last line has no newline, so its count may be cut short",
                       folded->reading->input->path);
-        if (!sample.count || !collector_accepts(lane->collector, &sample))
+        if (!sample.count || !collector_accepts(thread->collector, &sample))
             continue;
         read_frames(folded->reading->profile, own, stack);
-        if (!collector_add(lane->collector, &sample, own->frames.items, own->frames.count, err))
+        if (!collector_add(thread->collector, &sample, own->frames.items, own->frames.count, err))
             return false;
     }
     return true;
@@ -153,21 +154,21 @@ static bool parse(void *context, struct lane *lane, struct block *block, struct 
 bool folded_read(struct reading *reading, struct error *err)
 {
     static const struct block_format format = {.parse = parse};
-    struct folded folded = {reading, NEW(struct folded_lane, reading->lane_count)};
+    struct folded folded = {reading, NEW(struct folded_thread, reading->thread_count)};
     bool ok = blocks_read(reading, &format, &folded, err);
     bool has_one_count = false, has_two_counts = false;
-    for (size_t i = 0; i < reading->lane_count; i++) {
-        struct folded_lane *lane = &folded.lanes[i];
-        reading->input->fields |= lane->fields;
-        has_one_count |= lane->has_one_count;
-        has_two_counts |= lane->has_two_counts;
-        interner_release(&lane->names);
-        buffer_release(&lane->previous);
-        free(lane->frames.items);
-        free(lane->previous_ends.items);
-        free(lane->outermost_first.items);
+    for (size_t i = 0; i < reading->thread_count; i++) {
+        struct folded_thread *thread = &folded.threads[i];
+        reading->input->fields |= thread->fields;
+        has_one_count |= thread->has_one_count;
+        has_two_counts |= thread->has_two_counts;
+        interner_release(&thread->names);
+        buffer_release(&thread->previous);
+        free(thread->frames.items);
+        free(thread->previous_ends.items);
+        free(thread->outermost_first.items);
     }
-    free(folded.lanes);
+    free(folded.threads);
     return ok &&
            (has_one_count || !has_two_counts ||
             fail(err, "every line ends in two counts, as in a differential file; give the two "

@@ -1,6 +1,6 @@
 #include "read/foreign.h"
 
-#include "read/blocks.h"
+#include "read/io/blocks.h"
 
 #define ANYWHERE SIZE_MAX
 #define BYTES(literal) literal, sizeof(literal) - 1

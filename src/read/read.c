@@ -4,19 +4,19 @@
 
 #include "base/parallel.h"
 #include "read/foreign.h"
+#include "read/io/paths.h"
 #include "read/kinds.h"
-#include "read/paths.h"
 #include "read/perf_script/frame_cache.h"
 
 /* With this many inputs for each thread, threads take whole inputs instead of sharing each. */
-#define INPUTS_PER_LANE 2
+#define INPUTS_PER_THREAD 2
 #define MOST_OPEN_INPUTS 8 /* few enough for a low descriptor limit */
 
 struct batch {
     struct profile *profile;
     const string_list *paths;
     const struct read_options *options;
-    struct lane *lanes;
+    struct reader_thread *threads;
     atomic_size_t next_input;
     pthread_mutex_t lock;
     pthread_cond_t input_ended;
@@ -44,8 +44,8 @@ const char *reading_saw_event(struct reading *reading, const char *event)
     return event;
 }
 
-static bool read_input(struct batch *batch, size_t index, struct lane *lanes, size_t lane_count,
-                       struct error *err)
+static bool read_input(struct batch *batch, size_t index, struct reader_thread *threads,
+                       size_t thread_count, struct error *err)
 {
     const char *path = batch->paths->items[index];
     int fd = open_to_read(path);
@@ -56,33 +56,33 @@ static bool read_input(struct batch *batch, size_t index, struct lane *lanes, si
         .profile = batch->profile,
         .input = &batch->profile->inputs.items[index],
         .path = path,
-        .source = source_new(fd, batch->options->progress_bytes, err),
-        .lanes = lanes,
-        .lane_count = lane_count,
+        .in = byte_stream_new(fd, batch->options->progress_bytes, err),
+        .threads = threads,
+        .thread_count = thread_count,
         .batch = batch,
     };
-    if (!reading.source)
+    if (!reading.in)
         return false;
 
-    const struct input_kind *kind = input_kind_of(source_head(reading.source));
+    const struct input_kind *kind = input_kind_of(byte_stream_head(reading.in));
     reading.input->kind = kind->name;
-    for (size_t i = 0; i < lane_count; i++)
-        collector_begin_input(lanes[i].collector, index);
-    const char *advice = foreign_file_advice(source_head(reading.source));
+    for (size_t i = 0; i < thread_count; i++)
+        collector_begin_input(threads[i].collector, index);
+    const char *advice = foreign_file_advice(byte_stream_head(reading.in));
     bool ok = advice ? fail(err, "%s", advice) : kind->read(&reading, err);
-    for (size_t i = 0; i < lane_count; i++)
-        collector_end_input(lanes[i].collector);
-    source_free(reading.source);
+    for (size_t i = 0; i < thread_count; i++)
+        collector_end_input(threads[i].collector);
+    byte_stream_free(reading.in);
     return ok;
 }
 
-static bool read_next(struct batch *batch, struct lane *lanes, size_t lane_count)
+static bool read_next(struct batch *batch, struct reader_thread *threads, size_t thread_count)
 {
     struct error err;
     size_t index = batch->next_input++;
     if (index >= batch->paths->count)
         return false;
-    bool ok = index < batch->failed_input && read_input(batch, index, lanes, lane_count, &err);
+    bool ok = index < batch->failed_input && read_input(batch, index, threads, thread_count, &err);
 
     pthread_mutex_lock(&batch->lock);
     if (!ok && index < batch->failed_input) {
@@ -97,10 +97,10 @@ static bool read_next(struct batch *batch, struct lane *lanes, size_t lane_count
     return ok;
 }
 
-static void read_whole_inputs(void *context, size_t lane)
+static void read_whole_inputs(void *context, size_t thread)
 {
     struct batch *batch = context;
-    while (read_next(batch, &batch->lanes[lane], 1))
+    while (read_next(batch, &batch->threads[thread], 1))
         ;
 }
 
@@ -114,31 +114,31 @@ bool read_inputs(struct profile *profile, const string_list *paths,
     if (options->filter.event)
         profile->event = event_name(profile, span_of(options->filter.event));
 
-    size_t lane_count = options->listener || options->needs & NEED_MOMENTS ? 1 : options->threads;
+    size_t thread_count = options->listener || options->needs & NEED_MOMENTS ? 1 : options->threads;
     struct batch batch = {profile,
                           paths,
                           options,
-                          NEW(struct lane, lane_count),
+                          NEW(struct reader_thread, thread_count),
                           .lock = PTHREAD_MUTEX_INITIALIZER,
                           .input_ended = PTHREAD_COND_INITIALIZER,
                           .has_ended = NEW(bool, paths->count + 1),
                           .failed_input = paths->count,
                           .err = err};
-    for (size_t i = 0; i < lane_count; i++)
-        batch.lanes[i].collector =
+    for (size_t i = 0; i < thread_count; i++)
+        batch.threads[i].collector =
             collector_new(profile, &options->filter, options->needs, options->listener);
 
-    size_t whole_lanes = MIN(lane_count, MOST_OPEN_INPUTS);
-    if (paths->count >= INPUTS_PER_LANE * whole_lanes)
-        parallel_run(whole_lanes, read_whole_inputs, &batch);
-    while (read_next(&batch, batch.lanes, lane_count))
+    size_t whole_threads = MIN(thread_count, MOST_OPEN_INPUTS);
+    if (paths->count >= INPUTS_PER_THREAD * whole_threads)
+        parallel_run(whole_threads, read_whole_inputs, &batch);
+    while (read_next(&batch, batch.threads, thread_count))
         ;
 
-    for (size_t i = 0; i < lane_count; i++) {
-        collector_finish(batch.lanes[i].collector);
-        frame_cache_free(batch.lanes[i].frame_cache);
+    for (size_t i = 0; i < thread_count; i++) {
+        collector_finish(batch.threads[i].collector);
+        frame_cache_free(batch.threads[i].frame_cache);
     }
-    free(batch.lanes);
+    free(batch.threads);
     free(batch.has_ended);
     return batch.failed_input == paths->count;
 }

@@ -1,11 +1,11 @@
 /* read/reader.h: what the reader of one kind of input is given, and the readers themselves.
- * A reader names its first event with reading_saw_event, then hands each sample to a lane's
+ * A reader names its first event with reading_saw_event, then hands each sample to a thread's
  * collector. It need not name the input in an error: the caller does. */
 #ifndef READ_READER_H
 #define READ_READER_H
 
 #include "profile/collector.h"
-#include "read/source.h"
+#include "read/io/byte_stream.h"
 
 struct read_options {
     struct sample_filter filter;
@@ -14,12 +14,12 @@ struct read_options {
     size_t chunk_bytes;           /* how much text a thread takes at a time; 0 for the tuned size */
     bool no_inline;               /* inlined frames will be dropped, so need not be found */
     const char *symfs, *kallsyms; /* for perf.data recorded elsewhere; may be NULL */
-    const struct sample_listener *listener; /* if set there is one lane, fed in input order */
+    const struct sample_listener *listener; /* if set there is one thread, fed in input order */
     atomic_uint_fast64_t *progress_bytes;
 };
 
 /* What belongs to one thread. It outlasts each input. */
-struct lane {
+struct reader_thread {
     struct collector *collector;
     struct frame_cache *frame_cache; /* the perf script reader's, made when first needed */
 };
@@ -29,9 +29,9 @@ struct reading {
     struct profile *profile;
     struct input *input;
     const char *path; /* may be "-" */
-    struct source *source;
-    struct lane *lanes;
-    size_t lane_count;   /* the threads that this input may use */
+    struct byte_stream *in;
+    struct reader_thread *threads;
+    size_t thread_count; /* the threads that this input may use */
     struct batch *batch; /* of the inputs that are read together; may be NULL */
 };
 
@@ -40,7 +40,7 @@ struct reading {
  * sample that has an event. It may wait for earlier inputs. */
 const char *reading_saw_event(struct reading *reading, const char *event);
 
-/* Each kind has a test of source_head, and a reader. */
+/* Each kind has a test of byte_stream_head, and a reader. */
 bool bpf_stacks_recognize(struct span head);
 bool bpf_stacks_read(struct reading *reading, struct error *err);
 

@@ -4,8 +4,8 @@
  *     0.890000 0.960000
  *     0\0/usr/lib/python3/threading.py\1369\1wait\0...
  */
-#include "read/blocks.h"
-#include "read/naming.h"
+#include "profile/naming.h"
+#include "read/io/blocks.h"
 
 #define MAX_DUMP_BYTES ((size_t)512 << 20)
 #define MAX_SECONDS 1e9
@@ -67,7 +67,7 @@ static bool add_frame(struct statprof *dump, struct span site, struct error *err
 
 static bool add_sample(struct statprof *dump, struct span line, uint64_t period, struct error *err)
 {
-    struct collector *collector = dump->reading->lanes[0].collector;
+    struct collector *collector = dump->reading->threads[0].collector;
     struct sample sample = SAMPLE_INIT;
     sample.has_period = true;
     sample.period = period;
@@ -117,7 +117,7 @@ bool statprof_read(struct reading *reading, struct error *err)
 
     struct buffer text = {0};
     struct statprof dump = {reading};
-    bool ok = source_read_all(reading->source, &text, MAX_DUMP_BYTES, err) &&
+    bool ok = byte_stream_read_all(reading->in, &text, MAX_DUMP_BYTES, err) &&
               add_samples(&dump, buffer_span(&text), err);
     interner_release(&dump.sites);
     free(dump.frames.items);

@@ -1,7 +1,7 @@
 /* The `about` report: one symbol's own cost, callers, callees and hot lines.
  * Its shares are of all samples, not only of those that the symbol is in. */
 #include "analyze/neighbors.h"
-#include "write/cost_table.h"
+#include "write/text/cost_table.h"
 #include "write/writers.h"
 
 #define USUAL_ROWS 10

@@ -1,5 +1,5 @@
 /* The flat reports: `functions`, with each one's hot lines below it, and `lines`. */
-#include "write/cost_table.h"
+#include "write/text/cost_table.h"
 #include "write/writers.h"
 
 #define HOT_LINES 3

@@ -1,8 +1,8 @@
 /* The `summary` report: the share of the samples that each symbol is in. */
 #include <inttypes.h>
 
-#include "write/data.h"
-#include "write/text.h"
+#include "write/data/data.h"
+#include "write/text/text.h"
 #include "write/writers.h"
 
 const char *const summary_columns[] = {"symbol",         "samples",        "weight",

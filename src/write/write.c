@@ -1,6 +1,6 @@
 #include "write/write.h"
 
-#include "write/data.h"
+#include "write/data/data.h"
 
 void write_result(FILE *out, const struct format *format, const struct result *result)
 {

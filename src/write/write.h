@@ -7,7 +7,7 @@
 
 #include "analyze/costs.h"
 #include "analyze/health.h"
-#include "select/select.h"
+#include "query/derive.h"
 
 struct terminal {
     bool is_terminal, has_color;

@@ -5,7 +5,7 @@
  */
 static bool read_confined(struct reading *reading, struct error *err)
 {
-    if (!perf_data_recognize(source_head(reading->source)))
+    if (!perf_data_recognize(byte_stream_head(reading->in)))
         return fail(err, "not a recording");
     struct read_options options = *reading->options;
     options.symfs = "testdata/perf-data/root";

@@ -2,9 +2,9 @@
  * symbols, call-frame information and DWARF are all asked about addresses in its code.
  * Seeds: testdata/perf-data/root/ */
 #include "harness.h"
-#include "read/symbols/binary.h"
-#include "read/symbols/debug_file.h"
-#include "read/unwind/unwind.h"
+#include "symbols/elf/binary.h"
+#include "symbols/elf/debug_file.h"
+#include "symbols/unwind/unwind.h"
 
 #include <linux/perf_event.h>
 

@@ -41,20 +41,21 @@ void fuzz_reader(bool (*read)(struct reading *, struct error *), const uint8_t *
     struct error err;
     struct profile *profile = profile_new();
     ARRAY_PUSH(profile->inputs, (struct input){"input"});
-    struct lane lane = {collector_new(profile, &options.filter, options.needs, NULL)};
+    struct reader_thread thread = {collector_new(profile, &options.filter, options.needs, NULL)};
     struct reading reading = {
-        &options, profile, profile->inputs.items, "", source_new(fd, &progress, &err), &lane, 1};
+        &options, profile, profile->inputs.items, "", byte_stream_new(fd, &progress, &err),
+        &thread,  1};
 
-    collector_begin_input(lane.collector, 0);
-    bool ok = reading.source && read(&reading, &err);
-    collector_end_input(lane.collector);
-    collector_finish(lane.collector);
+    collector_begin_input(thread.collector, 0);
+    bool ok = reading.in && read(&reading, &err);
+    collector_end_input(thread.collector);
+    collector_finish(thread.collector);
     if (ok)
         check_profile(profile);
     else
         require(err.message[0] != '\0');
 
-    frame_cache_free(lane.frame_cache);
-    source_free(reading.source);
+    frame_cache_free(thread.frame_cache);
+    byte_stream_free(reading.in);
     profile_free(profile);
 }

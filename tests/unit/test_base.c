@@ -78,15 +78,15 @@ TEST(utf8_agrees_with_the_c_library)
     }
 }
 
-static void add_lane(void *sum, size_t lane)
+static void add_thread(void *sum, size_t thread)
 {
-    *(atomic_size_t *)sum += (size_t)1 << lane;
+    *(atomic_size_t *)sum += (size_t)1 << thread;
 }
 
-TEST(each_lane_runs_once_and_the_shares_cover_all)
+TEST(each_thread_runs_once_and_the_shares_cover_all)
 {
     atomic_size_t sum = 0;
-    parallel_run(5, add_lane, &sum);
+    parallel_run(5, add_thread, &sum);
     assert_int_equal(sum, 31);
     assert_int_equal(parallel_share(17, 0, 5), 0);
     assert_int_equal(parallel_share(17, 5, 5), 17);
@@ -100,7 +100,7 @@ int main(void)
         cmocka_unit_test(keys_with_one_hash_stay_apart),
         cmocka_unit_test(numbers_are_refused_past_64_bits),
         cmocka_unit_test(utf8_agrees_with_the_c_library),
-        cmocka_unit_test(each_lane_runs_once_and_the_shares_cover_all),
+        cmocka_unit_test(each_thread_runs_once_and_the_shares_cover_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

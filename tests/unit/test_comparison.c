@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "analyze/comparison.h"
+#include "analyze/runs/comparison.h"
 #include "check.h"
 
 enum {

@@ -1,5 +1,5 @@
+#include "query/short_name.h"
 #include "read/perf_script/frame_line.h"
-#include "select/short_name.h"
 #include "write/escape.h"
 
 #include "check.h"

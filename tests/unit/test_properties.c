@@ -2,7 +2,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "analyze/call_tree.h"
+#include "analyze/tree/call_tree.h"
 #include "read/read.h"
 #include "write/writers.h"
 

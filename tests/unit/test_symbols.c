@@ -7,8 +7,8 @@
 #undef fail /* base/error.h has its own */
 
 #include "base/radix.h"
-#include "read/symbols/demangle.h"
-#include "read/symbols/symbol_table.h"
+#include "symbols/demangle.h"
+#include "symbols/symbol_table.h"
 
 static void names_are_demangled_as_perf_does_it(void **state)
 {

@@ -8,7 +8,7 @@
 #include <dwarf.h>
 
 #include "forge.h"
-#include "read/unwind/expression.h"
+#include "symbols/unwind/expression.h"
 
 #define SP 0x7000
 #define OPS(...) (Dwarf_Op[]){__VA_ARGS__}, COUNT_OF(((Dwarf_Op[]){__VA_ARGS__}))

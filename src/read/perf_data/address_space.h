@@ -5,7 +5,7 @@
 #ifndef READ_PERF_DATA_ADDRESS_SPACE_H
 #define READ_PERF_DATA_ADDRESS_SPACE_H
 
-#include "read/symbols/dso.h"
+#include "symbols/dso.h"
 
 struct region {
     uint64_t start, end;

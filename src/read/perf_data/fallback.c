@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/process.h"
-#include "read/perf_data/spool.h"
+#include "read/io/spool.h"
 
 #define MAX_ARGUMENTS 16
 #define COMPLAINT_BYTES 1024
@@ -69,9 +69,9 @@ static bool read_output(const struct script *script, const struct reading *readi
 {
     atomic_uint_fast64_t text_bytes = 0; /* progress is measured in the recording's own bytes */
     struct reading of_text = *reading;
-    of_text.source = source_new(script->output[0], &text_bytes, err);
-    bool ok = of_text.source && perf_script_read(&of_text, err);
-    source_free(of_text.source);
+    of_text.in = byte_stream_new(script->output[0], &text_bytes, err);
+    bool ok = of_text.in && perf_script_read(&of_text, err);
+    byte_stream_free(of_text.in);
 
     int status = process_wait(script->child);
     bool we_hung_up = !ok && WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE;
@@ -83,7 +83,7 @@ bool fallback_read(struct reading *reading, const char *obstacle, const char *pa
 {
     struct script script = {.errors = spool_open(err), .input = -1};
     if (script.errors >= 0)
-        script.input = path ? spool_open(err) : spool_source(taken, reading->source, err);
+        script.input = path ? spool_open(err) : spool_stream(taken, reading->in, err);
     bool ok = script.input >= 0 && start(&script, reading->options, path, err) &&
               read_output(&script, reading, err);
     if (script.input >= 0)

@@ -5,7 +5,7 @@
 #include "read/reader.h"
 
 /* `obstacle` is what the recording has that needs perf. perf reads `path`; if that is NULL, a copy
- * of `taken` and the rest of reading->source. */
+ * of `taken` and the rest of reading->in. */
 bool fallback_read(struct reading *reading, const char *obstacle, const char *path,
                    struct span taken, struct error *err);
 

@@ -4,7 +4,7 @@
 #ifndef READ_PERF_DATA_LOCATIONS_H
 #define READ_PERF_DATA_LOCATIONS_H
 
-#include "read/symbols/dso.h"
+#include "symbols/dso.h"
 
 typedef uint32_t location_id;
 

@@ -67,12 +67,12 @@ static void unmap_kernel(struct machine *machine, uint64_t start, uint64_t end)
     map_kernel(machine, DSO_KERNEL_STRAY, &(struct identity){KERNEL_DSO_NAME}, start, end);
 }
 
-struct machine *machine_new(const struct header *header)
+struct machine *machine_new(const struct metadata *metadata)
 {
     struct machine *machine = NEW(struct machine, 1);
-    machine->profile = header->profile;
-    machine->dsos = header->dsos;
-    machine->provenance = header->provenance;
+    machine->profile = metadata->profile;
+    machine->dsos = metadata->dsos;
+    machine->provenance = metadata->provenance;
     name_thread(machine, 0, span_of("swapper"));
     unmap_kernel(machine, 0, UINT64_MAX);
     return machine;

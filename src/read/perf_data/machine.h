@@ -14,7 +14,7 @@ struct thread_view {
 
 struct machine;
 
-struct machine *machine_new(const struct header *header);
+struct machine *machine_new(const struct metadata *metadata);
 void machine_free(struct machine *machine);
 
 /* Takes any record of the kernel's but a sample. */

@@ -14,7 +14,7 @@ struct feed {
 };
 
 struct order {
-    struct header *header;
+    struct metadata *metadata;
     ARRAY(struct feed) feeds;
     bool is_surveyed, at_end;
 
@@ -24,10 +24,10 @@ struct order {
     size_t bytes_in_round;
 };
 
-struct order *order_new(struct header *header)
+struct order *order_new(struct metadata *metadata)
 {
     struct order *order = NEW(struct order, 1);
-    order->header = header;
+    order->metadata = metadata;
     return order;
 }
 
@@ -54,7 +54,7 @@ static bool read_record(const struct order *order, struct feed *feed, struct tim
         feed->chunks_read++;
     }
     return header.type >= RECORD_ATTR ||
-           events_identify(&order->header->events, timed->record.bytes, &timed->event,
+           events_identify(&order->metadata->events, timed->record.bytes, &timed->event,
                            &timed->time_ns, err) ||
            fail_at_record(timed->record, err);
 }
@@ -140,7 +140,7 @@ static bool read_some(struct order *order, struct feed *feed, bool *round_ended,
             ARRAY_PUSH(order->queue, timed);
         } else if (header.type == RECORD_FINISHED_ROUND) {
             *round_ended = !order->is_surveyed;
-        } else if (!header_apply(order->header, timed.record.bytes, err)) {
+        } else if (!metadata_apply(order->metadata, timed.record.bytes, err)) {
             return fail_at_record(timed.record, err);
         }
     }

@@ -7,7 +7,7 @@
 #ifndef READ_PERF_DATA_ORDER_H
 #define READ_PERF_DATA_ORDER_H
 
-#include "read/perf_data/header.h"
+#include "read/perf_data/metadata.h"
 #include "read/perf_data/stream.h"
 
 struct timed_record {
@@ -19,7 +19,7 @@ struct timed_record {
 struct order;
 
 /* Borrows the header, to which it hands the records that perf itself wrote. */
-struct order *order_new(struct header *header);
+struct order *order_new(struct metadata *metadata);
 
 /* Takes over the stream. Add all before the first order_next. */
 void order_add_stream(struct order *order, struct stream *stream);

@@ -6,7 +6,7 @@
 
 struct sequencer {
     struct reading *reading;
-    const struct header *header;
+    const struct metadata *metadata;
     struct order *order;
 
     pthread_mutex_t lock;
@@ -17,11 +17,11 @@ struct sequencer {
     struct error error;
 };
 
-struct sequencer *sequencer_new(struct reading *reading, const struct header *header,
+struct sequencer *sequencer_new(struct reading *reading, const struct metadata *metadata,
                                 struct order *order)
 {
     struct sequencer *sequencer = NEW(struct sequencer, 1);
-    *sequencer = (struct sequencer){reading, header, order, .machine = machine_new(header),
+    *sequencer = (struct sequencer){reading, metadata, order, .machine = machine_new(metadata),
                                     .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
     return sequencer;
 }
@@ -51,7 +51,7 @@ static bool push_group(struct sequencer *sequencer, sample_batch *batch,
     for (size_t at = 0; at < raw->counters.size; at += raw->counter_bytes) {
         uint64_t value = load_u64(raw->counters.data + at);
         uint64_t id = load_u64(raw->counters.data + at + raw->counter_id_at);
-        const struct event *member = events_find(&sequencer->header->events, id);
+        const struct event *member = events_find(&sequencer->metadata->events, id);
         if (!member)
             return fail(err, "a sample has a count for an event that is not in the recording");
 
@@ -115,8 +115,8 @@ static bool fill(struct sequencer *sequencer, sample_batch *batch, struct error 
             break;
         struct perf_event_header header = record_header(timed->record.bytes);
         bytes += header.size;
-        if (!sequencer->header->provenance->first_ns)
-            sequencer->header->provenance->first_ns = timed->time_ns;
+        if (!sequencer->metadata->provenance->first_ns)
+            sequencer->metadata->provenance->first_ns = timed->time_ns;
         if (header.type == PERF_RECORD_SAMPLE ? !add_sample(sequencer, batch, timed, err)
                                               : !machine_apply(sequencer->machine, timed, err))
             return fail_at_record(timed->record, err);
@@ -158,7 +158,7 @@ void sequencer_fail(struct sequencer *sequencer, const struct error *err)
 /* The limits of the event that counts, or else of the first. */
 static void describe_stacks(const struct sequencer *sequencer, struct input *input)
 {
-    const struct events *events = &sequencer->header->events;
+    const struct events *events = &sequencer->metadata->events;
     const struct event *event = events->all.items[0];
     for (size_t i = events->all.count; i-- > 0;)
         if (events->all.items[i]->name == sequencer->reading->profile->event)

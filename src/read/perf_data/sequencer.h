@@ -14,7 +14,7 @@ struct placed_sample {
     const struct event *layout;
     unsigned mode; /* PERF_RECORD_MISC_KERNEL, or another of those */
     struct address_space *user, *kernel;
-    struct block *block;
+    struct record_block *block;
 };
 
 typedef ARRAY(struct placed_sample) sample_batch;
@@ -22,7 +22,7 @@ typedef ARRAY(struct placed_sample) sample_batch;
 struct sequencer;
 
 /* Borrows its arguments. */
-struct sequencer *sequencer_new(struct reading *reading, const struct header *header,
+struct sequencer *sequencer_new(struct reading *reading, const struct metadata *metadata,
                                 struct order *order);
 
 /* Replaces the batch by the next samples. False, with the batch empty, when there are no more. */

@@ -10,16 +10,16 @@
 
 /* The bytes of a block that are yet to be cut into records. */
 struct window {
-    struct block *block;
+    struct record_block *block;
     size_t start, end;
 };
 
 struct stream {
-    struct source *source;
+    struct byte_stream *in;
     const char *name;
     uint64_t start, end;
     bool is_piped, at_end;
-    ARRAY(struct block *) spare_blocks;
+    ARRAY(struct record_block *) spare_blocks;
 
     struct window plain, unpacked;
     ZSTD_DCtx *zstd;
@@ -28,7 +28,7 @@ struct stream {
     bool has_more_unpacked;
 };
 
-void block_recycle(struct block *block)
+void block_recycle(struct record_block *block)
 {
     ARRAY_PUSH(block->stream->spare_blocks, block);
 }
@@ -41,17 +41,17 @@ static uint64_t offset_of(struct record plain)
 /* Makes room for at least one whole record, by moving what is left to a new block. */
 static void renew(struct stream *stream, struct window *window)
 {
-    struct block *old = window->block, *block;
+    struct record_block *old = window->block, *block;
     if (old && BLOCK_BYTES - window->start > MAX_RECORD_BYTES && window->end < BLOCK_BYTES)
         return;
     if (stream->spare_blocks.count) {
         block = stream->spare_blocks.items[--stream->spare_blocks.count];
     } else {
-        block = NEW(struct block, 1);
+        block = NEW(struct record_block, 1);
         block->bytes = memory_alloc(BLOCK_BYTES, 1);
     }
-    *block = (struct block){1, stream, old ? old->offset + window->start : stream->start,
-                            window == &stream->unpacked, block->bytes};
+    *block = (struct record_block){1, stream, old ? old->offset + window->start : stream->start,
+                                   window == &stream->unpacked, block->bytes};
     size_t left = window->end - window->start;
     if (old) {
         memcpy(block->bytes, old->bytes + window->start, left);
@@ -62,11 +62,11 @@ static void renew(struct stream *stream, struct window *window)
         block->offset = offset_of(stream->packed_record);
 }
 
-struct stream *stream_new(struct source *source, const char *name, uint64_t start, uint64_t end,
+struct stream *stream_new(struct byte_stream *in, const char *name, uint64_t start, uint64_t end,
                           struct span taken)
 {
     struct stream *stream = NEW(struct stream, 1);
-    *stream = (struct stream){source, name, start, end, .is_piped = end == UINT64_MAX};
+    *stream = (struct stream){in, name, start, end, .is_piped = end == UINT64_MAX};
     renew(stream, &stream->plain);
     memcpy(stream->plain.block->bytes, taken.data, taken.size);
     stream->plain.end = taken.size;
@@ -76,15 +76,15 @@ struct stream *stream_new(struct source *source, const char *name, uint64_t star
 bool stream_is_file(const struct stream *stream)
 {
     uint64_t size;
-    return source_is_file(stream->source, &size);
+    return byte_stream_is_file(stream->in, &size);
 }
 
 struct stream *stream_again(const struct stream *stream)
 {
     uint64_t size;
-    source_is_file(stream->source, &size);
-    struct stream *again = stream_new(stream->source, stream->name, stream->start,
-                                      MIN(stream->end, size), span_of(NULL));
+    byte_stream_is_file(stream->in, &size);
+    struct stream *again =
+        stream_new(stream->in, stream->name, stream->start, MIN(stream->end, size), span_of(NULL));
     again->is_piped = stream->is_piped;
     return again;
 }
@@ -107,7 +107,7 @@ void stream_free(struct stream *stream)
 
 bool fail_at_record(struct record record, struct error *err)
 {
-    const struct block *block = record.block;
+    const struct record_block *block = record.block;
     if (block->was_packed)
         error_prefix(err, "in the compressed data from byte %" PRIu64, block->offset);
     else
@@ -177,8 +177,8 @@ static bool read_more(struct stream *stream, struct error *err)
     char *room = window->block->bytes + window->end;
     uint64_t offset = window->block->offset + window->end;
     size_t size = MIN(BLOCK_BYTES - window->end, stream->end - offset), got;
-    if (stream->end == UINT64_MAX ? !source_read(stream->source, room, size, &got, err)
-                                  : !source_read_at(stream->source, offset, room, size, &got, err))
+    if (stream->end == UINT64_MAX ? !byte_stream_read(stream->in, room, size, &got, err)
+                                  : !byte_stream_read_at(stream->in, offset, room, size, &got, err))
         return false;
     window->end += got;
     stream->at_end = !got;

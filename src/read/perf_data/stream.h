@@ -4,11 +4,11 @@
 #ifndef READ_PERF_DATA_STREAM_H
 #define READ_PERF_DATA_STREAM_H
 
+#include "read/io/byte_stream.h"
 #include "read/perf_data/format.h"
-#include "read/source.h"
 
 /* Records stay where they were read for as long as their block is referred to. */
-struct block {
+struct record_block {
     size_t references;
     struct stream *stream;
     uint64_t offset; /* in the input, of the first byte or of the record that it was packed in */
@@ -18,15 +18,15 @@ struct block {
 
 struct record {
     const char *bytes; /* NULL at the end; the size in its header has been checked */
-    struct block *block;
+    struct record_block *block;
 };
 
 struct stream;
 
-/* Reads a plain file from `start` to `end`. If `end` is UINT64_MAX, it reads on through source_read
- * instead, after `taken`, which was at `start`. Errors begin with `name`, unless that is NULL.
- * Borrows the source and the name. */
-struct stream *stream_new(struct source *source, const char *name, uint64_t start, uint64_t end,
+/* Reads a plain file from `start` to `end`. If `end` is UINT64_MAX, it reads on through
+ * byte_stream_read instead, after `taken`, which was at `start`. Errors begin with `name`, unless
+ * that is NULL. Borrows the stream and the name. */
+struct stream *stream_new(struct byte_stream *in, const char *name, uint64_t start, uint64_t end,
                           struct span taken);
 
 bool stream_is_file(const struct stream *stream);
@@ -43,9 +43,9 @@ bool stream_next(struct stream *stream, struct record *record, struct error *err
 /* Whether the compressed data ended inside a record. perf can leave its last bytes unwritten. */
 bool stream_lost_tail(const struct stream *stream);
 
-void block_recycle(struct block *block);
+void block_recycle(struct record_block *block);
 
-static inline void block_release(struct block *block)
+static inline void block_release(struct record_block *block)
 {
     if (--block->references == 0)
         block_recycle(block);

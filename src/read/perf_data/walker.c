@@ -1,6 +1,6 @@
 #include "read/perf_data/walker.h"
 
-#include "read/unwind/unwind.h"
+#include "symbols/unwind/unwind.h"
 
 #define WORD sizeof(uint64_t)
 

@@ -104,9 +104,9 @@ static void prepare_to_wait(struct worker *worker)
     ARRAY_RESERVE(worker->walker.path, MAX_WAITING_BYTES / sizeof *worker->walker.path.items);
 }
 
-static void work(void *context, size_t lane)
+static void work(void *context, size_t thread)
 {
-    struct worker *worker = (struct worker *)context + lane;
+    struct worker *worker = (struct worker *)context + thread;
     struct locations *locations = &worker->walker.locations;
     sample_batch batch = {0};
     while (sequencer_next(worker->sequencer, &batch)) {
@@ -123,32 +123,32 @@ static void work(void *context, size_t lane)
 }
 
 /* One thread may have walked all of a short recording while another read the kernel's symbols. */
-static void share_the_rest(void *context, size_t lane)
+static void share_the_rest(void *context, size_t thread)
 {
     struct worker *workers = context;
-    size_t lanes = workers[lane].reading->lane_count;
-    for (size_t i = 0; i < lanes; i++) {
+    size_t threads = workers[thread].reading->thread_count;
+    for (size_t i = 0; i < threads; i++) {
         size_t count = workers[i].waiting.count;
-        hand_in(&workers[lane], &workers[i], parallel_share(count, lane, lanes),
-                parallel_share(count, lane + 1, lanes));
+        hand_in(&workers[thread], &workers[i], parallel_share(count, thread, threads),
+                parallel_share(count, thread + 1, threads));
     }
 }
 
-bool workers_run(struct reading *reading, const struct header *header, struct order *order,
+bool workers_run(struct reading *reading, const struct metadata *metadata, struct order *order,
                  struct error *err)
 {
-    struct sequencer *sequencer = sequencer_new(reading, header, order);
-    struct dso *nowhere = dsos_get(header->dsos, DSO_NAMELESS, &(struct identity){""});
+    struct sequencer *sequencer = sequencer_new(reading, metadata, order);
+    struct dso *nowhere = dsos_get(metadata->dsos, DSO_NAMELESS, &(struct identity){""});
     struct worker *workers = memory_checked(
-        aligned_alloc(_Alignof(struct worker), reading->lane_count * sizeof *workers));
-    for (size_t i = 0; i < reading->lane_count; i++)
+        aligned_alloc(_Alignof(struct worker), reading->thread_count * sizeof *workers));
+    for (size_t i = 0; i < reading->thread_count; i++)
         workers[i] = (struct worker){
-            reading, sequencer, reading->lanes[i].collector, {header->machine, nowhere}};
+            reading, sequencer, reading->threads[i].collector, {metadata->machine, nowhere}};
 
-    parallel_run(reading->lane_count, work, workers);
-    parallel_run(reading->lane_count, share_the_rest, workers);
+    parallel_run(reading->thread_count, work, workers);
+    parallel_run(reading->thread_count, share_the_rest, workers);
 
-    for (size_t i = 0; i < reading->lane_count; i++) {
+    for (size_t i = 0; i < reading->thread_count; i++) {
         reading->input->fields |= workers[i].walker.locations.fields;
         reading->input->dumps_too_small += workers[i].cut_stacks;
         walker_release(&workers[i].walker);

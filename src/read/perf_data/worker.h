@@ -5,8 +5,8 @@
 #include "read/perf_data/order.h"
 #include "read/reader.h"
 
-/* Hands every sample to the collector of one of the reading's lanes. */
-bool workers_run(struct reading *reading, const struct header *header, struct order *order,
+/* Hands every sample to the collector of one of the reading's threads. */
+bool workers_run(struct reading *reading, const struct metadata *metadata, struct order *order,
                  struct error *err);
 
 #endif

@@ -7,7 +7,7 @@
 #ifndef READ_PERF_SCRIPT_FRAME_LINE_H
 #define READ_PERF_SCRIPT_FRAME_LINE_H
 
-#include "read/naming.h"
+#include "profile/naming.h"
 
 #define COMM_COLUMNS 16 /* of a sample without a call chain */
 

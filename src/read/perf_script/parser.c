@@ -1,6 +1,6 @@
 #include "read/perf_script/parser.h"
 
-#include "read/pasted.h"
+#include "read/io/pasted.h"
 #include "read/perf_script/damage.h"
 #include "read/perf_script/frame_cache.h"
 
@@ -338,10 +338,10 @@ static bool is_whole(struct span line)
            ((frame_line_read(text, &frame) & FIELD_DSO) || frame.inlined);
 }
 
-bool parse_block(const struct layout *layout, const struct reading *reading, struct lane *lane,
-                 struct block *block, struct error *err)
+bool parse_block(const struct layout *layout, const struct reading *reading,
+                 struct reader_thread *thread, struct block *block, struct error *err)
 {
-    struct frame_cache *cache = lane->frame_cache;
+    struct frame_cache *cache = thread->frame_cache;
     struct line_index *lines = &cache->lines;
     header_cache_begin_block(&cache->headers, reading->input);
     frame_cache_begin_block(cache, block->text, layout->frame_fields & FIELD_DSO);
@@ -350,7 +350,7 @@ bool parse_block(const struct layout *layout, const struct reading *reading, str
     bool is_cut = unended.size && !is_whole(unended);
     struct parser parser = {
         .layout = layout,
-        .collector = lane->collector,
+        .collector = thread->collector,
         .cache = cache,
         .block = block,
         .needs_lines = reading->options->needs & NEED_LINES,

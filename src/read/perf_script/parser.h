@@ -2,11 +2,11 @@
 #ifndef READ_PERF_SCRIPT_PARSER_H
 #define READ_PERF_SCRIPT_PARSER_H
 
-#include "read/blocks.h"
+#include "read/io/blocks.h"
 #include "read/perf_script/syntax.h"
 
 /* The block starts at a sample boundary. */
-bool parse_block(const struct layout *layout, const struct reading *reading, struct lane *lane,
-                 struct block *block, struct error *err);
+bool parse_block(const struct layout *layout, const struct reading *reading,
+                 struct reader_thread *thread, struct block *block, struct error *err);
 
 #endif

@@ -1,5 +1,5 @@
 /* The reader of `perf script` text. docs/input.md describes what it takes. */
-#include "read/pasted.h"
+#include "read/io/pasted.h"
 #include "read/perf_script/damage.h"
 #include "read/perf_script/frame_cache.h"
 #include "read/perf_script/parser.h"
@@ -39,25 +39,26 @@ static bool is_settled(void *context)
     return script->layout.has_samples;
 }
 
-static bool parse(void *context, struct lane *lane, struct block *block, struct error *err)
+static bool parse(void *context, struct reader_thread *thread, struct block *block,
+                  struct error *err)
 {
     const struct script *script = context;
     if (script->is_refused) {
         *err = script->refusal;
         return false;
     }
-    if (!lane->frame_cache)
-        lane->frame_cache = frame_cache_new(script->reading->profile);
+    if (!thread->frame_cache)
+        thread->frame_cache = frame_cache_new(script->reading->profile);
     block->fields = script->layout.frame_fields;
-    return parse_block(&script->layout, script->reading, lane, block, err);
+    return parse_block(&script->layout, script->reading, thread, block, err);
 }
 
 bool perf_script_read(struct reading *reading, struct error *err)
 {
     static const struct block_format format = {cut, is_settled, parse};
-    if (span_find_last(source_head(reading->source), '\0'))
+    if (span_find_last(byte_stream_head(reading->in), '\0'))
         return fail(err, "this is binary data, but not perf.data or pprof, nor gzip, zstd or xz");
-    if (text_has_lost_indentation(source_head(reading->source)))
+    if (text_has_lost_indentation(byte_stream_head(reading->in)))
         return fail(err, "the frames have lost the indentation that `perf script` gives them, and "
                          "no times tell the samples' first lines from them");
 

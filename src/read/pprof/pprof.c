@@ -1,5 +1,5 @@
 /* The reader of pprof profiles: this program's own, Go's, and others'. */
-#include "profile/weighing.h"
+#include "query/columns.h"
 #include "read/pprof/tables.h"
 #include "read/pprof/wire.h"
 
@@ -191,7 +191,7 @@ static bool read_values(const struct pprof_reader *reader, const Pprof__Sample *
 
 static bool add_sample(struct pprof_reader *reader, const Pprof__Sample *message, struct error *err)
 {
-    struct collector *collector = reader->reading->lanes[0].collector;
+    struct collector *collector = reader->reading->threads[0].collector;
     struct sample sample = SAMPLE_INIT;
     sample.event = reader->event;
     if (!message)
@@ -239,7 +239,7 @@ bool pprof_read(struct reading *reading, struct error *err)
     struct arena arena = {0};
     span_list samples = {0};
     struct pprof_reader reader = {reading};
-    if (source_read_all(reading->source, &bytes, MAX_PPROF_BYTES, err))
+    if (byte_stream_read_all(reading->in, &bytes, MAX_PPROF_BYTES, err))
         reader.message = wire_split(buffer_span(&bytes), &arena, &samples, err);
     bool ok = reader.message && check_sample_types(reader.message, err) &&
               choose_columns(&reader, err) &&

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "read/naming.h"
+#include "profile/naming.h"
 
 bool pprof_string(const Pprof__Profile *message, int64_t index, struct span *text,
                   struct error *err)

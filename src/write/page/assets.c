@@ -1,40 +1,40 @@
 #include "write/page/page.h"
 
 static const unsigned char palette_css[] = {
-#include "write/page/palette.css.inc"
+#include "write/page/assets/palette.css.inc"
 };
 static const unsigned char flame_css[] = {
-#include "write/page/flame.css.inc"
+#include "write/page/assets/flame.css.inc"
 };
 static const unsigned char dom_js[] = {
-#include "write/page/dom.js.inc"
+#include "write/page/assets/dom.js.inc"
 };
 static const unsigned char profile_js[] = {
-#include "write/page/profile.js.inc"
+#include "write/page/assets/profile.js.inc"
 };
 static const unsigned char figures_js[] = {
-#include "write/page/figures.js.inc"
+#include "write/page/assets/figures.js.inc"
 };
 static const unsigned char branches_js[] = {
-#include "write/page/branches.js.inc"
+#include "write/page/assets/branches.js.inc"
 };
 static const unsigned char search_js[] = {
-#include "write/page/search.js.inc"
+#include "write/page/assets/search.js.inc"
 };
 static const unsigned char state_js[] = {
-#include "write/page/state.js.inc"
+#include "write/page/assets/state.js.inc"
 };
 static const unsigned char flame_layout_js[] = {
-#include "write/page/flame_layout.js.inc"
+#include "write/page/assets/flame_layout.js.inc"
 };
 static const unsigned char flame_paint_js[] = {
-#include "write/page/flame_paint.js.inc"
+#include "write/page/assets/flame_paint.js.inc"
 };
 static const unsigned char flame_js[] = {
-#include "write/page/flame.js.inc"
+#include "write/page/assets/flame.js.inc"
 };
 static const unsigned char toolbar_js[] = {
-#include "write/page/toolbar.js.inc"
+#include "write/page/assets/toolbar.js.inc"
 };
 
 const unsigned char *const flame_styles[] = {palette_css, flame_css, NULL};

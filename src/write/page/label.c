@@ -1,7 +1,7 @@
 #include "write/page/label.h"
 
 #include "base/memory.h"
-#include "select/short_name.h"
+#include "query/short_name.h"
 
 #define KEPT_PARTS 2
 

@@ -1,0 +1,23 @@
+/* profile/naming.h: from what an input says of a frame to the frame in the profile.
+ * Every reader names frames here, which is why kinds of input merge and compare. */
+#ifndef PROFILE_NAMING_H
+#define PROFILE_NAMING_H
+
+#include "profile/profile.h"
+
+/* An empty span is something not known. */
+struct frame_text {
+    struct span symbol;  /* without an offset; mangled or not */
+    struct span mangled; /* where `symbol` is demangled already and the input has both */
+    struct span dso;     /* a path or a name in brackets, with or without " (deleted)" */
+    struct span file;
+    uint32_t line;
+    bool high_address; /* the top bit is set: with no dso, that means the kernel */
+    bool inlined, is_jit;
+};
+
+/* Demangles `_Z` and `_R` names, drops a Rust hash, and names a missing symbol after its dso.
+ * Safe on any thread, but slow: cache the result. */
+frame_id name_frame(struct profile *profile, const struct frame_text *text);
+
+#endif
