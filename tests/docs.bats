@@ -20,7 +20,9 @@ replay() {
 }
 
 @test "the guide's commands print what it shows" {
-    replay "$ROOT/docs/guide.md" "$TESTDATA/examples"
+    # In a new checkout, the sources would look newer than these recordings of them.
+    mkdir testdata && cp -R "$TESTDATA/examples" testdata && ln -s "$ROOT/tests" tests
+    replay "$ROOT/docs/guide.md" testdata/examples
 }
 
 @test "the regression page's commands print what it shows" {

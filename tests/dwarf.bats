@@ -182,3 +182,14 @@ END
         expect_status 0
     done
 }
+
+@test "short of memory, it gives the whole answer or exit 2" {
+    [[ -z ${SANITIZED-} ]] || skip "the sanitizers need more address space"
+    local megabytes right
+    right=$("$PROGRAM" -j 1 -i "$RECORDING" -f folded --granularity line)
+    for megabytes in {24..120..8} 2000; do
+        run --separate-stderr prlimit --as=$((megabytes << 20)) "$PROGRAM" -j 1 -i "$RECORDING" -f folded --granularity line
+        ((status == 2)) && ((megabytes < 2000)) && expect_refusal memory && continue
+        expect_output "$right"
+    done
+}

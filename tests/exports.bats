@@ -10,10 +10,6 @@ setup() {
     export GOCACHE=$BATS_RUN_TMPDIR/go-cache GOFLAGS='' GOTOOLCHAIN=local
 }
 
-require() {
-    command -v "$1" >/dev/null || skip "$1 is not installed"
-}
-
 # Leaves "COST NAME" lines in $output.
 annotate() {
     run --separate-stderr callgrind_annotate --auto=no --threshold=100 "$@"
@@ -96,9 +92,9 @@ annotate() {
     pcg -i heap.pprof --event alloc_space --report about main.hoard -f json
     expect_json '[.unit, (.self / 1048576 | floor), .matched_samples >= 100]' '["bytes",100,true]'
     pcg -i heap.pprof
-    expect_message 'alloc_objects, alloc_space'
+    expect_message 'showing inuse_space, in bytes' alloc_objects alloc_space
     pcg -i heap.pprof --event cycles
-    expect_refusal 'no sample type cycles' inuse_space
+    expect_refusal 'no samples of the event cycles' inuse_space
 }
 
 @test "pprof: damage is an error with its place" {
@@ -139,4 +135,51 @@ events() {
     seq -f 'main;f%.0f 1' 200100 | "$PROGRAM" -o out.trace 2>errors
     [[ $(grep -c '"ph":"B"' out.trace) == 199999 && $(grep -c '"name":"main"' out.trace) == 3 ]]
     grep -q 'the shortest 102 of 200101 slices' errors
+}
+
+@test "pprof: a heap profile shows bytes" {
+    require go
+    go run "$ROOT/tests/programs/profiled.go"
+    pcg -i heap.pprof --event alloc_space --report functions --top 1
+    [[ ${lines[0]} == 'Event: alloc_space, 10'?.?' MiB in '* ]]
+    [[ ${lines[1]} == '  self     bytes   total     bytes  function' && ${lines[2]} == *' MiB  main.hoard' ]]
+}
+
+@test "pprof: go tool pprof finds the program, and the instructions that were hit" {
+    require go && require_perf
+    cc -O2 -g -fno-omit-frame-pointer -no-pie "$ROOT/tests/programs/wordcount.c" -o wordcount
+    "$PROGRAM" -f pprof --run ./wordcount 2000000 | "$PROGRAM" -o saved.pb.gz
+    run go tool pprof -disasm count_word saved.pb.gz
+    expect_in_output 'ROUTINE ======================== count_word'
+    [[ $(grep -Ec '^ +[0-9.]+m?s +[0-9.]+m?s +[0-9a-f]+: ' <<<"$output") -gt 3 ]]
+    run go tool pprof -top saved.pb.gz
+    expect_in_output 'File: wordcount' "Build ID: $(readelf -n wordcount | sed -n 's/.*Build ID: //p')"
+}
+
+@test "pprof: its strings are UTF-8, and give back any bytes" {
+    printf 'main;caf\xe9\\x41;caf\xc3\xa9 3\n' >in
+    "$PROGRAM" -i in -o saved.pb.gz
+    "$PROGRAM" -i saved.pb.gz -f folded | cmp - in
+    # As text, protoc checks what the format's own definition has as strings.
+    sed 's/repeated bytes/repeated string/' "$ROOT/src/profile/pprof.proto" >strict.proto
+    gzip -dc saved.pb.gz | protoc-c --decode=pprof.Profile strict.proto >decoded
+    grep -qF 'caf\\xe9' decoded
+}
+
+@test "pprof: what --rewrite takes out of a name is not saved" {
+    perf_text 'app 1 1.0: 1 cycles:|_ZN4Shop6secretEv (/opt/app)|[unknown] (/opt/libsecret.so)|main (/opt/app)' >in
+    "$PROGRAM" -i in --rewrite 'secret=>f1' -o saved.pb.gz
+    [[ $(gzip -dc saved.pb.gz | grep -ac secret) == 0 ]]
+    pcg -i saved.pb.gz -f folded && expect_output 'main;[libf1.so];Shop::f1() 1'
+}
+
+@test "pprof: samples past the size of the largest tables are read" {
+    [[ -z ${SANITIZED-} ]] || skip "it would take too long"
+    echo 'main;work 1' | "$PROGRAM" -f pprof >saved.pb.gz
+    # A sample of location 1 and value 1, padded to 16 KiB with a field that the format lacks.
+    { printf '\x12\xfd\x7f\x08\x01\x10\x01\x7a\xf6\x7f' && head -c 16374 /dev/zero; } >sample
+    for _ in {1..1024}; do echo sample; done | xargs cat | gzip -1 >more.gz
+    for _ in {1..40}; do cat more.gz; done >>saved.pb.gz
+    pcg -i saved.pb.gz -f folded
+    expect_output 'main;work 1' 'work 40960'
 }

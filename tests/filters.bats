@@ -142,7 +142,7 @@ folded() {
 
 @test "--by puts the command, process or thread above each stack" {
     folded --by comm --only work && expect_output 'kworker/0:1;[other] 1' 'server-worker-t;work 1' 'server;[other] 1'
-    folded --by pid --only absent && expect_output '10;[other] 2' '20;[other] 1'
+    folded --by pid --only absent && expect_output 'kworker/0:1 20;[other] 1' 'server 10;[other] 2'
     folded --by tid hash && expect_output '11;hash 1'
 }
 

@@ -49,6 +49,12 @@ fleet() {
     expect_output 'idle;wait 2' 'one;main;work 1' 'two;main;work 1'
 }
 
+@test "--by input shows the hosts, and --keep saves each one's profile" {
+    fleet -H one,two --keep kept -- --by input -f folded wait
+    expect_output 'one;wait 1' 'two;wait 1'
+    [[ $(ls kept) == $'one.pb.gz\ntwo.pb.gz' ]]
+}
+
 @test "options for the hosts filter there" {
     fleet -H one,two --remote-option=--exe=idle -- -f folded
     expect_output 'wait 2'

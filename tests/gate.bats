@@ -190,7 +190,7 @@ END
 
 @test "time in interrupts is no regression, whatever its frames are called" {
     side before
-    side after 'main;asm_sysvec_apic_timer_interrupt;tick 700' 'main;__do_softirq;poll 700'
+    side after 'main;asm_sysvec_apic_timer_interrupt;tick 700' 'main;asm_common_interrupt;__do_softirq;poll 700'
     compare -f json --rewrite 'irq|sysvec=>x'
     expect_status 0
     expect_json .interrupt_samples 4200
@@ -269,7 +269,7 @@ parse.constprop.0|parse.isra.2.cold|parse
 parse.llvm.81|parse.part.0|parse
 parse(char*) [clone .isra.0] [clone .cold]|parse(char*)|parse(char*)
 quarry::sift (.llvm.81)|quarry::sift|quarry::sift
-wake.isra.0_[k]|wake_[k]|wake_[k]
+wake.isra.0_[k]|wake_[k]|wake
 JS:*serve /a/app.js:42:15|JS:~serve file:///b/app.js:44:15|JS:serve app.js
 LazyCompile:*serve app.js:42|Function:^serve app.js:42|JS:serve app.js
 JS:^ node:buffer:414:50|JS:+ node:buffer:414:50|JS: node:buffer
@@ -332,7 +332,7 @@ END
     steady 400 >before
     steady 250000 >after
     compare
-    expect_refusal 'after: its median stack weighs over 1000' pprof
+    expect_refusal 'after: its counts are so large' pprof
     pcg --report compare -i before
     expect_refusal 'needs --baseline'
 }

@@ -6,6 +6,7 @@ ROOT=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
 PROGRAM=${PERF_CALL_GRAPH:-$ROOT/build/perf-call-graph}
 TESTDATA=$ROOT/testdata
 export ROOT PROGRAM TESTDATA
+export BATS_TEST_TIMEOUT=120
 
 # `run` sets these.
 status=0 output='' stderr=''
@@ -74,6 +75,10 @@ expect_json() {
     local got
     got=$(jq -c "$1" <<<"$output")
     [[ $got == "$2" ]] || mismatch "expected $1 to be $2, not $got"
+}
+
+require() {
+    command -v "$1" >/dev/null || skip "$1 is not installed"
 }
 
 # Skips the test where perf is missing or may not record.

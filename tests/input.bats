@@ -97,7 +97,7 @@ setup() {
     pcg -f folded < <(printf '\xef\xbb\xbf# a comment\r\nmain;f(int, char)\t2 \r\n\r\nmain 1.0\r\nmain;none 0')
     expect_output 'main 1' 'main;f(int, char) 2'
     expect_message 'its count may be cut short'
-    pcg < <(printf 'a;b 1\na;c 2\na;d 1.5\n')
+    pcg < <(printf 'a;b 1\na;c 2\na;d 1.5x\n')
     expect_refusal 'line 3: a folded stack must end in'
 }
 

@@ -58,5 +58,5 @@ main_job() {
     "$PROGRAM" --completions zsh >completions
     # shellcheck disable=SC2016 # zsh expands it
     run zsh -fc '_arguments() { print -rl -- "$@" }; source ./completions'
-    expect_in_output $'\n*--by=[group stacks]:value:(comm pid tid)\n' $'\n*-i+[' "symbol's other match]"
+    expect_in_output $'\n*--by=[group stacks]:value:(comm pid tid input)\n' $'\n*-i+[' "symbol's other match]"
 }

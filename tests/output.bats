@@ -181,3 +181,59 @@ expect_no_leftovers() {
     pcg -i in.folded --frequency 99 && expect_refusal 'are for --run'
     pcg --version && [[ $output == 'perf-call-graph '[0-9]* ]]
 }
+
+@test "several outputs come from one reading, and all are written or none" {
+    pcg -o a.json -o a.svg -o - -o a.pb.gz -f folded --report functions <in.folded
+    expect_output 'main;inner 200'
+    [[ $(jq -c '[.report, .samples]' a.json) == '["functions",200]' ]]
+    grep -q '<svg' a.svg
+    pcg -i a.pb.gz -f folded && expect_output 'main;inner 200'
+    pcg -i in.folded -o kept -o /dev/full && expect_refusal 'No space'
+    pcg -i in.folded -o kept -o ./kept && expect_refusal 'twice'
+    expect_no_leftovers
+}
+
+@test "a recording, a program and whatever the run reads are never replaced" {
+    local stored=$TESTDATA/perf-data
+    cp "$stored/pipe.data" monday && gzip <monday >tuesday && cp "$PROGRAM" program
+    mkdir threads && echo x | tee threads/data threads/data.0 >kernel.txt
+    pcg -i in.folded -o monday && expect_refusal 'monday is a recording'
+    pcg -i in.folded -o tuesday && expect_refusal 'tuesday is a recording'
+    pcg -i in.folded -o threads/data.0 && expect_refusal 'part of a recording'
+    pcg -i in.folded -o program && expect_refusal 'is a program'
+    pcg -i monday --kallsyms kernel.txt -o kernel.txt && expect_refusal 'also an input'
+    cmp monday "$stored/pipe.data"
+    cp "$ROOT/tests/programs/wordcount.c" .
+    pcg -i "$TESTDATA/examples/wordcount.pb.gz" --report lines --source-dir . -o wordcount.c
+    expect_refusal 'wordcount.c is also an input'
+    cmp wordcount.c "$ROOT/tests/programs/wordcount.c"
+    expect_no_leftovers
+}
+
+@test "an empty result does not replace a saved profile" {
+    "$PROGRAM" -i in.folded -o saved.pb.gz -o saved.folded
+    pcg -i in.folded inenr -o saved.pb.gz && expect_refusal 'the result is empty' "did you mean 'inner'"
+    pcg -i in.folded inenr -o saved.folded && expect_refusal 'the result is empty'
+    pcg -i saved.pb.gz -i saved.folded -f folded && expect_output 'main;inner 400'
+}
+
+@test "a name that promises another kind of file is refused, with the nearest" {
+    pcg -i in.folded -o flame.PNG && expect_refusal .svg
+    pcg -i in.folded -o flame.pdf -f svg && expect_refusal .svg
+    pcg -i in.folded -o perf.data && expect_refusal .pb.gz
+    pcg -i in.folded -o tree.json.gz && expect_refusal 'leave out the .gz'
+    [[ ! -e flame.PNG && ! -e perf.data ]]
+    "$PROGRAM" -i in.folded -o a.pb -o a.prof -o a.pprof -o a.gz -f pprof
+    pcg -i 'a.*' -f folded && expect_output 'main;inner 800'
+}
+
+@test "an option that does nothing is an error where a gate could stay green, or else a note" {
+    pcg -i in.folded --min-growth 5 && expect_refusal --min-growth --baseline
+    pcg -i in.folded --max-total-growth 5 && expect_refusal --max-total-growth --baseline
+    pcg -i in.folded --baseline in.folded --report tree --max-total-growth 5
+    expect_refusal 'only --report compare'
+    pcg -i in.folded -f folded --top 3 --max-depth 1 --symfs . -E
+    expect_output 'main;inner 200'
+    expect_message '--top does nothing for folded' '--max-depth does nothing' '--symfs does nothing' '--regex does nothing'
+    pcg -i in.folded -o a.folded -o a.txt --top 3 && expect_silence
+}

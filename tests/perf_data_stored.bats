@@ -47,9 +47,11 @@ fake_perf() {
     done
 }
 
-@test "the first event counts, and the others are named" {
+@test "the first event that is listed counts, whichever has the first sample" {
     stored "$STORED/pipe.data"
-    expect_message 'page-faults/period=20/' cpu-clock
+    expect_message 'showing cpu-clock' 'the rest: page-faults/period=20/'
+    expect_stack at_bottom
+    stored "$STORED/pipe.data" --event page-faults
     expect_no_stack at_bottom
 }
 

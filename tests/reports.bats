@@ -154,3 +154,29 @@ END
     report tree
     expect_output $'100.0% =cmd("a,b")\\x1b[2J\xff'
 }
+
+@test "source that changed after the build is not quoted, also from a saved profile" {
+    require_perf
+    cp "$ROOT/tests/programs/wordcount.c" .
+    cc -O2 -g -fno-omit-frame-pointer wordcount.c -o wordcount
+    perf record -q -N -g -e cpu-clock ./wordcount 1000000
+    "$PROGRAM" -i perf.data -o saved.pb.gz
+    local input has_source='[.lines[] | select(.file | endswith("wordcount.c")) | has("source")] | unique'
+    pcg -i saved.pb.gz --report lines -f json && expect_json "$has_source" '[true]'
+    sed -i '1i // one more line' wordcount.c
+    cc -O2 -g wordcount.c -o rebuilt
+    for input in perf.data saved.pb.gz; do
+        pcg -i $input --report lines -f json
+        expect_json "$has_source" '[false]'
+        expect_message 'wordcount.c has changed since'
+    done
+}
+
+@test "samples: a long input is written in parts that add up" {
+    seq -f 'main;f%.0f 2' 30000 >many.folded
+    pcg -i many.folded --report samples -f json --exclude f3 f1
+    expect_json '[.samples, .matched_samples, (.rows | length), .rows[-1].stack]' '[57776,22222,11111,["f19999"]]'
+    expect_silence
+    pcg -i many.folded --report samples -f csv --top 5000
+    [[ ${#lines[@]} == 5001 && ${lines[5000]} == *',2,2,"main;f5000"' ]]
+}

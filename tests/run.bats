@@ -63,3 +63,53 @@ teardown() {
     pcg --run wordcount && expect_refusal 'put ./ before it'
     pcg -i x --run ./wordcount && expect_refusal '-i makes no sense'
 }
+
+# The recording that the message names holds samples. Then it goes.
+expect_kept() {
+    local recording=${stderr##*read it with -i }
+    pcg -i "$recording" -f folded
+    expect_in_output count_word
+    rm -r "${recording%/*}"
+}
+
+@test "what can be checked is checked before the command runs" {
+    local mistake
+    echo 'no profile' >notes.txt
+    for mistake in '-E (' '--rewrite x' '--baseline absent' '--baseline notes.txt' '-o absent/x' \
+        '-o perf.data' '--min-growth 1' '--report about'; do
+        read -ra words <<<"$mistake"
+        pcg "${words[@]}" --run touch ran
+        expect_status 2
+        [[ ! -e ran ]]
+    done
+}
+
+@test "a recording that leads to no result is kept, and named" {
+    require_perf
+    pcg --budget cuont_word=3 --run ./wordcount 1000000
+    expect_refusal 'guard nothing' && expect_kept
+    pcg --exe other --run ./wordcount 1000000
+    expect_refusal 'left by --exe' && expect_kept
+    pcg cuont_word --run ./wordcount 1000000
+    expect_status 0 && expect_kept
+}
+
+@test "SIGTERM, and a terminal's SIGHUP to the whole group, keep the recording" {
+    require_perf
+    local signal
+    for signal in TERM HUP; do
+        env --default-signal setsid "$PROGRAM" --run sh -c './wordcount 1000000; : >ready; exec sleep 60' 2>errors 3>&- &
+        until [[ -e ready ]]; do sleep 0.05; done
+        rm ready
+        kill -$signal -- -$!
+        wait $! || status=$?
+        expect_status $((128 + $(kill -l $signal)))
+        stderr=$(<errors) expect_kept
+    done
+}
+
+@test "several events are recorded and shown side by side" {
+    require_perf
+    pcg --event cpu-clock --event page-faults --report functions -f json --run ./wordcount 1000000
+    expect_json '.totals | map_values(.samples > 0)' '{"cpu-clock":true,"page-faults":true}'
+}

@@ -85,24 +85,25 @@ setup() {
     expect_output 'quick 100' 'slow 300'
 }
 
-@test "a few late ticks of a clock count as ticks, unless --weight period asks; many are weighed" {
+@test "a late tick of a clock weighs its period, and folded stacks count ticks" {
     tick() {
         perf_text "app  4120     1.000000: $(printf %10d "$1") cpu-clock:|$2|main"
     }
     { for _ in {1..99}; do tick 1000 usual; done && tick 3000 late; } >ticks.txt
     pcg -i ticks.txt -f json late usual
-    expect_json '[.weight, .symbols[0].weight]' '[100000,1000]'
-    expect_silence
-    pcg -i ticks.txt -f json late usual --weight period
     expect_json '[.weight, .symbols[0].weight]' '[102000,3000]'
+    expect_silence
+    pcg -i ticks.txt -f json late usual --weight samples
+    expect_json '[.weight, .symbols[0].weight]' '[100,1]'
+    pcg -i ticks.txt -f folded
+    expect_output 'main;late 3' 'main;usual 99'
+    pcg -i ticks.txt -f folded --weight period
+    expect_output 'main;late 3000' 'main;usual 99000'
     "$PROGRAM" -i ticks.txt --only main -o saved.pb.gz
     pcg -i saved.pb.gz -f folded
-    expect_output 'main 100'
+    expect_output 'main 102'
     pcg -i ticks.txt -i <(tick 2000 slower) -f json late slower
     expect_json '[.weight, .symbols[1].weight]' '[104000,2000]'
-    tick 9000 late >>ticks.txt
-    pcg -i ticks.txt -f json late usual
-    expect_json '[.weight, .symbols[0].weight]' '[111000,12000]'
 }
 
 @test "the main job runs on a real recording" {

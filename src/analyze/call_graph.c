@@ -5,12 +5,13 @@
 struct graph_thread {
     struct interner index;
     call_list calls;
-    const struct stack **last_seen; /* by function */
+    const struct row **last_seen; /* by function */
 };
 
 struct graph_builder {
     const struct view *view;
-    call_list *lists; /* by thread */
+    frame_id *caller_of; /* by frame id */
+    call_list *lists;    /* by thread */
 };
 
 static struct call *call_between(struct graph_thread *thread, frame_id caller, function_id callee)
@@ -26,44 +27,45 @@ static struct call *call_between(struct graph_thread *thread, frame_id caller, f
     return thread->calls.items + known->value;
 }
 
-static void add_stack(const struct view *view, struct graph_thread *thread,
-                      const struct stack *stack)
+static void add_row(const struct graph_builder *builder, struct graph_thread *thread,
+                    const struct row *row)
 {
-    uint64_t weight = stack_weight(view, stack);
-    frame_id caller = NO_CALLER;
-    for (uint32_t level = stack->depth; level-- > 0; caller = stack->frames[level]) {
-        function_id callee = stack_function(view, stack, level);
+    const struct stack *stack = row_stack(builder->view, row);
+    frame_id caller = NO_FRAME;
+    for (uint32_t level = stack->depth; level-- > 0;
+         caller = builder->caller_of[stack->frames[level]]) {
+        function_id callee = stack_function(builder->view, stack, level);
         struct call *call = call_between(thread, caller, callee);
-        stack_sum_add(&call->samples, stack, stack->samples);
-        call->weight += thread->last_seen[callee] != stack ? weight : 0;
-        thread->last_seen[callee] = stack;
+        row_sum_add(&call->samples, row, row->samples);
+        row_sum_add(&call->weight, row, row->weight);
+        call->outermost_weight += thread->last_seen[callee] != row ? row->weight : 0;
+        thread->last_seen[callee] = row;
     }
-    call_between(thread, caller, NO_CALLEE)->weight += weight;
+    call_between(thread, caller, NO_FUNCTION)->outermost_weight += row->weight;
 }
 
 static void add_share(void *context, size_t index)
 {
     const struct graph_builder *builder = context;
     const struct view *view = builder->view;
-    struct graph_thread thread = {.last_seen = NEW(const struct stack *, view->functions.count)};
+    struct graph_thread thread = {.last_seen = NEW(const struct row *, view->functions.count)};
 
-    for (struct stack_range range = view_share(view, index); range.next < range.end; range.next++)
-        add_stack(view, &thread, range.next);
+    for (struct row_range range = view_share(view, index); range.next < range.end; range.next++)
+        add_row(builder, &thread, range.next);
     builder->lists[index] = thread.calls;
     interner_release(&thread.index);
     free(thread.last_seen);
 }
 
-call_list call_graph_build(const struct view *view)
+call_list call_graph_build(const struct view *view, bool by_line)
 {
-    struct graph_builder builder = {view, NEW(call_list, view_threads(view))};
-    parallel_run(view_threads(view), add_share, &builder);
+    size_t threads = view_threads(view, view->row_count);
+    struct graph_builder builder = {view, frames_alike(view, by_line), NEW(call_list, threads)};
+    parallel_run(threads, add_share, &builder);
     call_list calls = {0};
-    for (size_t thread = 0; thread < view_threads(view); thread++) {
-        for (size_t i = 0; i < builder.lists[thread].count; i++)
-            ARRAY_PUSH(calls, builder.lists[thread].items[i]);
-        free(builder.lists[thread].items);
-    }
+    for (size_t i = 0; i < threads; i++)
+        ARRAY_MOVE_ALL(calls, builder.lists[i]);
     free(builder.lists);
+    free(builder.caller_of);
     return calls;
 }

@@ -22,6 +22,9 @@ struct examiner {
     bool has_dsos, checks_chains;
     uint32_t max_stack, deepest;
     uint64_t samples, faulty[FAULT_KINDS];
+
+    /* Whole numbers, so that the order of the rows cannot change the sums. */
+    __extension__ unsigned __int128 frames, unknown_frames;
 };
 
 static bool is_entry(const char *name)
@@ -53,7 +56,8 @@ static bool is_entry(const char *name)
 static uint8_t role_of(const struct frame *frame)
 {
     bool is_unknown = frame->flags & FRAME_UNKNOWN;
-    return (is_entry(frame->name) ? ROLE_ENTRY : 0) | (is_unknown && !frame->dso ? ROLE_WILD : 0) |
+    return (is_entry(frame->name) ? ROLE_ENTRY : 0) |
+           (is_unknown && !frame->mapping ? ROLE_WILD : 0) |
            (frame->flags & FRAME_KERNEL ? ROLE_KERNEL : 0) |
            (frame->flags & FRAME_INLINED ? ROLE_INLINED : 0) | (is_unknown ? ROLE_UNKNOWN : 0) |
            (frame->flags & FRAME_JIT ? ROLE_JIT : 0);
@@ -87,36 +91,29 @@ static uint32_t recorded_depth(const struct examiner *examiner, const struct sta
     return depth;
 }
 
-static void examine(struct examiner *examiner, const struct stack *stack)
+static void examine(struct examiner *examiner, const struct stack *stack, uint64_t samples)
 {
     unsigned leaf = examiner->roles[stack->frames[0]];
     uint32_t depth = examiner->max_stack && stack->depth >= examiner->max_stack
                          ? recorded_depth(examiner, stack)
                          : 0;
     examiner->deepest = MAX(examiner->deepest, depth);
-    examiner->samples += stack->samples;
+    examiner->samples += samples;
     if (leaf & ROLE_UNKNOWN)
-        examiner->faulty[leaf & ROLE_JIT ? FAULT_UNKNOWN_JIT : FAULT_UNKNOWN_CODE] +=
-            stack->samples;
+        examiner->faulty[leaf & ROLE_JIT ? FAULT_UNKNOWN_JIT : FAULT_UNKNOWN_CODE] += samples;
     if (depth && depth == examiner->max_stack)
-        examiner->faulty[FAULT_TOO_DEEP] += stack->samples;
+        examiner->faulty[FAULT_TOO_DEEP] += samples;
     else if (examiner->checks_chains && is_broken(examiner, stack))
-        examiner->faulty[FAULT_BROKEN] += stack->samples;
+        examiner->faulty[FAULT_BROKEN] += samples;
 }
 
-static double unknown_frames_percent(const struct profile *profile, const uint8_t *roles)
+static void count_frames(struct examiner *examiner, const struct stack *stack, uint64_t samples)
 {
-    /* Whole numbers, so that the order of the stacks cannot change the sum. */
-    __extension__ unsigned __int128 all = 0, unknown = 0;
-    for (size_t i = 0; i < profile->stacks.count; i++) {
-        const struct stack *stack = &profile->stacks.items[i];
-        uint32_t count = 0;
-        for (uint32_t level = 0; level < stack->depth; level++)
-            count += (roles[stack->frames[level]] & ROLE_UNKNOWN) != 0;
-        all += __extension__(unsigned __int128) stack->samples * stack->depth;
-        unknown += __extension__(unsigned __int128) stack->samples * count;
-    }
-    return all ? (double)unknown / (double)all * 100 : 0;
+    uint32_t count = 0;
+    for (uint32_t level = 0; level < stack->depth; level++)
+        count += (examiner->roles[stack->frames[level]] & ROLE_UNKNOWN) != 0;
+    examiner->frames += __extension__(unsigned __int128) samples * stack->depth;
+    examiner->unknown_frames += __extension__(unsigned __int128) samples * count;
 }
 
 static void describe(struct health *health, const struct examiner *examiner, uint32_t dump_bytes)
@@ -160,33 +157,40 @@ static void describe(struct health *health, const struct examiner *examiner, uin
                  "read the recording where its binaries are, or give --symfs");
 }
 
-struct health health_measure(const struct profile *profile, bool counts_frames)
+struct health health_measure(const struct view *view, bool counts_frames)
 {
-    struct recording_limits limits = overview_limits(profile);
-    struct examiner examiner = {NEW(uint8_t, profile->frames.count), true, true, limits.max_stack};
+    const struct profile *profile = view->profile;
+    const struct column *column = first_column(view);
+    struct stack_limits limits = overview_limits(view, column);
+    unsigned fields = column_fields(view, column).all;
+    struct examiner examiner = {NEW(uint8_t, profile->frames.count), fields & FIELD_DSO,
+                                fields & FIELD_CALLCHAIN, limits.max_stack};
     for (size_t i = 0; i < profile->frames.count; i++)
         examiner.roles[i] = role_of(&profile->frames.items[i]);
-    for (size_t i = 0; i < profile->inputs.count; i++) {
-        const struct input *input = &profile->inputs.items[i];
-        if (!input->samples_kept)
-            continue;
-        examiner.has_dsos &= (input->fields & FIELD_DSO) != 0;
-        examiner.checks_chains &= (input->fields & FIELD_CALLCHAIN) && input->max_stack;
-    }
-    const struct stack *stacks = profile->stacks.items;
-    for (size_t i = 0; i < profile->stacks.count; i++) {
-        const struct stack *later = &stacks[MIN(i + PREFETCH_STACKS, profile->stacks.count - 1)];
+    for (size_t i = 0; i < profile->inputs.count; i++)
+        if (column->metrics[i] && column->metrics[i]->counts.kept)
+            examiner.checks_chains &= column->metrics[i]->max_stack > 0;
+    const struct row *rows = profile->rows.items;
+    for (size_t i = 0; i < profile->rows.count; i++) {
+        const struct stack *later =
+            &profile->stacks.items[rows[MIN(i + PREFETCH_STACKS, profile->rows.count - 1)].stack];
         __builtin_prefetch(later->frames);
         __builtin_prefetch(later->frames + later->depth - 1);
-        examine(&examiner, &stacks[i]);
+        uint32_t of_row = row_column(view, &rows[i]);
+        if (of_row && of_row != view->event_count)
+            continue;
+        examine(&examiner, &profile->stacks.items[rows[i].stack], rows[i].samples);
+        if (counts_frames)
+            count_frames(&examiner, &profile->stacks.items[rows[i].stack], rows[i].samples);
     }
     if (examiner.deepest > examiner.max_stack) /* so the limit had been raised */
         examiner.faulty[FAULT_TOO_DEEP] = 0;
     examiner.faulty[FAULT_DUMP_TOO_SMALL] = MIN(limits.dumps_too_small, examiner.samples);
 
-    struct health health = {.unknown_frames_percent =
-                                counts_frames ? unknown_frames_percent(profile, examiner.roles)
-                                              : 0};
+    struct health health = {0};
+    if (examiner.frames)
+        health.unknown_frames_percent =
+            (double)examiner.unknown_frames / (double)examiner.frames * 100;
     describe(&health, &examiner, limits.dump_bytes);
     free(examiner.roles);
     return health;

@@ -1,9 +1,9 @@
 /* analyze/health.h: the faults of a recording that make its profile mislead.
- * Measure it on the stacks as they were read, before any frame is dropped. */
+ * It is of the first event's stacks as they were read, before any frame is dropped. */
 #ifndef ANALYZE_HEALTH_H
 #define ANALYZE_HEALTH_H
 
-#include "profile/profile.h"
+#include "query/view.h"
 
 enum fault {
     FAULT_UNKNOWN_CODE, /* the innermost frame has no symbol */
@@ -29,6 +29,6 @@ struct health {
 };
 
 /* The share of unknown frames takes a pass over every frame, so it is 0 unless asked for. */
-struct health health_measure(const struct profile *profile, bool counts_frames);
+struct health health_measure(const struct view *view, bool counts_frames);
 
 #endif

@@ -1,6 +1,10 @@
 #include "analyze/near_names.h"
 
+#include "base/escape.h"
+
 #define MOST_SYMBOL_BYTES 64 /* the bits in a word; a longer symbol is judged by its start */
+
+#define MOST_NEAR_NAMES 3
 
 struct candidate {
     const char *name;
@@ -32,7 +36,8 @@ static int compare_candidates(const void *left, const void *right)
     return order ? order : strcmp(a->name, b->name);
 }
 
-size_t near_names(const struct view *view, const char *symbol, const char *names[MOST_NEAR_NAMES])
+static size_t near_names(const struct view *view, const char *symbol,
+                         const char *names[MOST_NEAR_NAMES])
 {
     size_t size = strnlen(symbol, MOST_SYMBOL_BYTES);
     uint64_t places_of[256] = {0};
@@ -56,4 +61,15 @@ size_t near_names(const struct view *view, const char *symbol, const char *names
         names[i] = candidates.items[i].name;
     free(candidates.items);
     return count;
+}
+
+void append_near_names(struct buffer *text, const struct view *view, const char *symbol)
+{
+    const char *names[MOST_NEAR_NAMES];
+    size_t count = near_names(view, symbol, names);
+    for (size_t i = 0; i < count; i++) {
+        buffer_printf(text, "%s'", !i ? "; did you mean " : i + 1 < count ? ", " : " or ");
+        append_brief(text, names[i]);
+        buffer_printf(text, "'%s", i + 1 < count ? "" : "?");
+    }
 }

@@ -4,9 +4,7 @@
 
 #include "query/view.h"
 
-#define MOST_NEAR_NAMES 3
-
-/* Fills `names`, nearest first, and returns how many there are. */
-size_t near_names(const struct view *view, const char *symbol, const char *names[MOST_NEAR_NAMES]);
+/* "; did you mean 'a' or 'b'?", or nothing. */
+void append_near_names(struct buffer *text, const struct view *view, const char *symbol);
 
 #endif

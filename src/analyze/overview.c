@@ -1,7 +1,5 @@
 #include "analyze/overview.h"
 
-#include "profile/sample.h"
-
 struct gathering {
     struct interner index;
     share_list shares;
@@ -15,14 +13,14 @@ static void gather(struct gathering *gathering, struct share share)
     if (added)
         ARRAY_PUSH(gathering->shares,
                    (struct share){span_of(share.name).data, share.pid, share.tid});
-    gathering->shares.items[row].amount.samples += share.amount.samples;
-    gathering->shares.items[row].amount.weight += share.amount.weight;
+    amount_add(&gathering->shares.items[row].amount, share.amount);
 }
 
 static int compare_shares(const void *left, const void *right)
 {
     const struct share *a = left, *b = right;
-    int order = compare_by_weight(a->amount.weight, a->name, b->amount.weight, b->name);
+    int order = COMPARE(b->amount.weight, a->amount.weight);
+    order = order ? order : strcmp(a->name, b->name);
     return order ? order : a->pid != b->pid ? COMPARE(a->pid, b->pid) : COMPARE(a->tid, b->tid);
 }
 
@@ -33,45 +31,61 @@ static share_list sorted(struct gathering *gathering)
     return gathering->shares;
 }
 
+static bool is_of_column(const struct view *view, const struct column *column, const char *event)
+{
+    for (size_t i = 0; i < view->profile->inputs.count; i++)
+        if (column->metrics[i] && column->metrics[i]->event == event)
+            return true;
+    return false;
+}
+
+bool overview_shows_event(const struct view *view, const char *event)
+{
+    for (size_t i = 0; i < view->event_count; i++)
+        if (is_of_column(view, &view->columns.items[i], event))
+            return true;
+    return false;
+}
+
 share_list overview_events(const struct profile *profile)
 {
     struct gathering events = {0};
-    for (size_t i = 0; i < profile->census.count; i++) {
-        const struct census_row *row = &profile->census.items[i];
-        if (row->event)
+    for (size_t i = 0; i < profile->commands.count; i++) {
+        const struct command_count *count = &profile->commands.items[i];
+        if (count->event && count->samples)
             gather(&events,
-                   (struct share){row->event, NO_NUMBER, NO_NUMBER, {row->samples, row->samples}});
+                   (struct share){
+                       count->event, NO_NUMBER, NO_NUMBER, {count->samples, count->samples}});
     }
     return sorted(&events);
 }
 
-share_list overview_commands_seen(const struct profile *profile, bool only_left_out)
+share_list overview_commands_seen(const struct view *view, bool are_wanted)
 {
     struct gathering commands = {0};
-    for (size_t i = 0; i < profile->census.count; i++) {
-        const struct census_row *row = &profile->census.items[i];
-        if (row->of_event && !(only_left_out && row->of_command))
+    for (size_t i = 0; i < view->profile->commands.count; i++) {
+        const struct command_count *count = &view->profile->commands.items[i];
+        if (count->is_wanted == are_wanted && is_of_column(view, first_column(view), count->event))
             gather(&commands,
-                   (struct share){row->comm, NO_NUMBER, NO_NUMBER, {row->samples, row->samples}});
+                   (struct share){
+                       count->comm, NO_NUMBER, NO_NUMBER, {count->samples, count->samples}});
     }
     return sorted(&commands);
 }
 
-static share_list by_owner(const struct view *view, bool by_thread)
+static share_list by_context(const struct view *view, bool by_thread)
 {
     const struct profile *profile = view->profile;
-    struct amount *amounts = NEW(struct amount, profile->owners.count);
-    for (size_t i = 0; i < profile->stacks.count; i++) {
-        const struct stack *stack = &profile->stacks.items[i];
-        amounts[stack->owner].samples += stack->samples;
-        amounts[stack->owner].weight += stack_weight(view, stack);
-    }
+    struct amount *amounts = NEW(struct amount, profile->contexts.count);
+    for (const struct row *row = view->rows; row < view->rows + view->row_count; row++)
+        amount_add(&amounts[row->context], (struct amount){row->samples, row->weight});
     struct gathering gathering = {0};
-    for (size_t i = 0; i < profile->owners.count; i++) {
-        const struct owner *owner = &profile->owners.items[i];
-        if (amounts[i].samples && (by_thread ? owner->tid != NO_NUMBER : owner->comm != NULL))
-            gather(&gathering, (struct share){owner->comm, by_thread ? owner->pid : NO_NUMBER,
-                                              by_thread ? owner->tid : NO_NUMBER, amounts[i]});
+    for (size_t i = 0; i < profile->contexts.count; i++) {
+        const struct context *context = &profile->contexts.items[i];
+        if (amounts[i].samples && !view->column_of[i] &&
+            (by_thread ? context->tid != NO_NUMBER : context->comm != NULL))
+            gather(&gathering, (struct share){context->comm, by_thread ? context->pid : NO_NUMBER,
+                                              by_thread ? context->tid : NO_NUMBER, amounts[i]});
     }
     free(amounts);
     return sorted(&gathering);
@@ -79,21 +93,22 @@ static share_list by_owner(const struct view *view, bool by_thread)
 
 share_list overview_commands(const struct view *view)
 {
-    return by_owner(view, false);
+    return by_context(view, false);
 }
 
 share_list overview_threads(const struct view *view)
 {
-    return by_owner(view, true);
+    return by_context(view, true);
 }
 
-uint64_t overview_duration_ns(const struct profile *profile)
+uint64_t overview_duration_ns(const struct view *view)
 {
     uint64_t duration_ns = 0;
-    for (size_t i = 0; i < profile->inputs.count; i++) {
-        const struct input *input = &profile->inputs.items[i];
-        bool has_times = input->samples_kept && input->first_time_ns != NO_TIME;
-        duration_ns += has_times ? input->last_time_ns - input->first_time_ns : input->duration_ns;
+    for (size_t i = 0; i < view->profile->inputs.count; i++) {
+        const struct metric *metric = first_column(view)->metrics[i];
+        bool has_times = metric && metric->counts.kept && metric->counts.first_time_ns != NO_TIME;
+        duration_ns += has_times ? metric->counts.last_time_ns - metric->counts.first_time_ns
+                                 : view->profile->inputs.items[i].duration_ns;
     }
     return duration_ns;
 }
@@ -106,16 +121,16 @@ uint64_t overview_lost_events(const struct profile *profile)
     return lost;
 }
 
-struct recording_limits overview_limits(const struct profile *profile)
+struct stack_limits overview_limits(const struct view *view, const struct column *column)
 {
-    struct recording_limits limits = {0};
-    for (size_t i = 0; i < profile->inputs.count; i++) {
-        const struct input *input = &profile->inputs.items[i];
-        if (!input->samples_kept || !(input->fields & FIELD_CALLCHAIN))
+    struct stack_limits limits = {0};
+    for (size_t i = 0; i < view->profile->inputs.count; i++) {
+        const struct metric *metric = column->metrics[i];
+        if (!metric || !metric->counts.kept || !(metric_fields(metric) & FIELD_CALLCHAIN))
             continue;
-        limits.max_stack = MAX(limits.max_stack, input->max_stack);
-        limits.dump_bytes = MAX(limits.dump_bytes, input->dump_bytes);
-        limits.dumps_too_small += input->dumps_too_small;
+        limits.max_stack = MAX(limits.max_stack, metric->max_stack);
+        limits.dump_bytes = MAX(limits.dump_bytes, metric->dump_bytes);
+        limits.dumps_too_small += metric->counts.dumps_too_small;
     }
     return limits;
 }

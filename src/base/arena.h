@@ -4,6 +4,7 @@
 #define BASE_ARENA_H
 
 #include <stddef.h>
+#include <string.h>
 
 struct arena {
     struct arena_chunk *chunks;
@@ -27,6 +28,11 @@ static inline void *arena_alloc(struct arena *arena, size_t size)
     arena->next += size;
     arena->free_bytes -= size;
     return bytes;
+}
+
+static inline void *arena_zeroed(struct arena *arena, size_t size)
+{
+    return memset(arena_alloc(arena, size), 0, size);
 }
 
 /* A copy of `size` bytes with a NUL after them. */

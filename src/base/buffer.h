@@ -28,6 +28,11 @@ static inline void buffer_append(struct buffer *buffer, struct span bytes)
     buffer->size += bytes.size;
 }
 
+static inline void buffer_add(struct buffer *buffer, const char *text)
+{
+    buffer_append(buffer, span_of(text));
+}
+
 /* No argument may lie within the buffer. */
 void buffer_printf(struct buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 void buffer_vprintf(struct buffer *buffer, const char *format, va_list args)

@@ -70,3 +70,21 @@ void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size)
     *capacity = grown;
     return moved;
 }
+
+void *memory_join(void *items, size_t *count, size_t *capacity, void *more, size_t more_count,
+                  size_t size)
+{
+    size_t kept = *count;
+    *count += more_count;
+    if (!kept) {
+        free(items);
+        *capacity = more_count;
+        return more;
+    }
+    if (*count > *capacity)
+        items = memory_grow(items, capacity, *count, size);
+    if (more_count)
+        memcpy((char *)items + kept * size, more, more_count * size);
+    free(more);
+    return items;
+}

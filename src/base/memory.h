@@ -28,6 +28,9 @@ void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
 
+void *memory_join(void *items, size_t *count, size_t *capacity, void *more, size_t more_count,
+                  size_t size);
+
 /* `count` zeroed values of `type`. */
 #define NEW(type, count) ((type *)memory_zeroed(count, sizeof(type)))
 
@@ -46,6 +49,11 @@ void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size)
 
 #define ARRAY_PUSH(array, ...)                                                                     \
     (ARRAY_RESERVE(array, (array).count + 1), (array).items[(array).count++] = (__VA_ARGS__))
+
+/* Appends all of one array to another, and leaves the first released. */
+#define ARRAY_MOVE_ALL(to, from)                                                                   \
+    ((to).items = memory_join((to).items, &(to).count, &(to).capacity, (from).items, (from).count, \
+                              sizeof *(to).items))
 
 /* qsort, for an array that may be empty and NULL. */
 #define ARRAY_SORT(array, compare)                                                                 \

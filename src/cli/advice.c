@@ -3,20 +3,13 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "analyze/health.h"
 #include "analyze/near_names.h"
+#include "base/escape.h"
 
 #define LISTED_SHARES 8
 #define LISTED_FUNCTIONS 3
-#define LISTED_NAME_BYTES 60
 #define FEW_SAMPLES 100
-
-static void append_name(struct buffer *text, const char *name)
-{
-    size_t size = strlen(name), shown = MIN(size, LISTED_NAME_BYTES);
-    while (shown && (name[shown] & 0xc0) == 0x80)
-        shown--;
-    buffer_printf(text, "%.*s%s", (int)shown, name, shown < size ? "..." : "");
-}
 
 void append_shares(struct buffer *text, share_list list, uint64_t whole)
 {
@@ -34,17 +27,6 @@ void append_shares(struct buffer *text, share_list list, uint64_t whole)
     free(list.items);
 }
 
-void append_near_names(struct buffer *text, const struct view *view, const char *symbol)
-{
-    const char *names[MOST_NEAR_NAMES];
-    size_t count = near_names(view, symbol, names);
-    for (size_t i = 0; i < count; i++) {
-        buffer_printf(text, "%s'", !i ? "; did you mean " : i + 1 < count ? ", " : " or ");
-        append_name(text, names[i]);
-        buffer_printf(text, "'%s", i + 1 < count ? "" : "?");
-    }
-}
-
 /* Adds the text as a note, and releases it. */
 static void add_note(struct notes *notes, struct buffer *text)
 {
@@ -59,7 +41,7 @@ static void warn_of_incidents(struct notes *notes, const struct profile *profile
     for (size_t i = 0; i < profile->inputs.count; i++) {
         const struct input *input = &profile->inputs.items[i];
         const struct incidents *incidents = lost ? &input->lost_events : &input->unread_lines;
-        if (!incidents->count || !input->samples_seen)
+        if (!incidents->count || !input_samples_seen(input))
             continue;
         if (!count && incidents->first_line)
             buffer_printf(&place, "first at line %" PRIu64 " of %s", incidents->first_line,
@@ -80,7 +62,8 @@ static void warn_of_incidents(struct notes *notes, const struct profile *profile
     buffer_release(&place);
 }
 
-void advise_on_reading(struct notes *notes, const struct profile *profile)
+void advise_on_reading(struct notes *notes, const struct profile *profile,
+                       const struct read_options *options)
 {
     for (size_t i = 0; i < profile->inputs.count; i++) {
         const struct notes *own = &profile->inputs.items[i].notes;
@@ -89,67 +72,99 @@ void advise_on_reading(struct notes *notes, const struct profile *profile)
     }
     warn_of_incidents(notes, profile, false);
     warn_of_incidents(notes, profile, true);
+
+    bool has_recording = false;
+    for (size_t i = 0; i < profile->inputs.count; i++)
+        has_recording |= span_is(span_of(profile->inputs.items[i].kind), "perf.data");
+    if (!has_recording && (options->symfs || options->kallsyms))
+        notes_add(notes, "note: %s does nothing, since no input is a perf.data",
+                  options->symfs ? "--symfs" : "--kallsyms");
 }
 
 /* Returns whether every input has the names that a check of health needs. */
-static bool warn_of_fields(struct notes *notes, const struct profile *profile)
+static bool warn_of_fields(struct notes *notes, const struct view *view)
 {
-    const struct input *empty = NULL, *no_symbols = NULL, *no_chains = NULL;
-    for (size_t i = profile->inputs.count; i-- > 0;) {
-        const struct input *input = &profile->inputs.items[i];
-        if (!input->samples_seen)
-            empty = input;
-        if (input->samples_kept && !(input->fields & FIELD_SYM))
-            no_symbols = input;
-        if (input->samples_kept && !(input->fields & FIELD_CALLCHAIN))
-            no_chains = input;
+    const struct input *empty = NULL;
+    const struct metric *no_symbols = NULL, *no_chains = NULL;
+    for (size_t i = view->profile->inputs.count; i-- > 0;) {
+        const struct metric *metric = first_column(view)->metrics[i];
+        unsigned lacked = metric && metric->counts.kept ? ~metric_fields(metric) : 0;
+        empty = metric ? empty : &view->profile->inputs.items[i];
+        no_symbols = lacked & FIELD_SYM ? metric : no_symbols;
+        no_chains = lacked & FIELD_CALLCHAIN ? metric : no_chains;
     }
     if (empty)
         notes_add(notes, "warning: %s has no samples", empty->path);
     if (no_symbols)
         notes_add(notes,
                   "warning: %s has no symbols; add the field%s, as in `perf script -F comm,ip,sym`",
-                  no_symbols->path, no_symbols->fields & FIELD_IP ? " sym" : "s ip and sym");
+                  no_symbols->input->path,
+                  metric_fields(no_symbols) & FIELD_IP ? " sym" : "s ip and sym");
     if (no_chains)
         notes_add(notes,
                   "warning: %s has no call chains, so no function has a caller; record with `perf "
                   "record -g`",
-                  no_chains->path);
+                  no_chains->input->path);
     return !no_symbols;
 }
 
-static void note_other_events(struct notes *notes, const struct profile *profile)
+static void warn_of_health(struct notes *notes, const struct view *view)
 {
-    share_list events = overview_events(profile);
+    struct health health = health_measure(view, false);
+    for (const struct finding *finding = health.findings; finding < health.findings + FAULT_KINDS;
+         finding++)
+        if (finding->is_serious)
+            notes_add(notes, "warning: %.0f%% of samples %s; %s", finding->percent,
+                      finding->symptom, finding->cure);
+}
+
+static void note_event(struct notes *notes, const struct view *view, bool is_named)
+{
+    const struct column *column = first_column(view);
+    share_list events = overview_events(view->profile);
     size_t others = 0;
-    for (size_t i = 0; i < events.count; i++)
-        if (events.items[i].name != profile->event)
+    for (size_t i = 0; !view->query->events.count && i < events.count; i++)
+        if (!overview_shows_event(view, events.items[i].name))
             events.items[others++] = events.items[i];
     events.count = others;
     struct buffer text = {0};
-    buffer_printf(
-        &text, "note: showing %s; --event chooses from the rest: ", span_of(profile->event).data);
+    buffer_printf(&text, "note: showing %s", span_of(column->event).data);
+    if (column_needs_naming(column) && column->weighing.unit != column->event)
+        buffer_printf(&text, ", in %s", column->weighing.unit);
+    buffer_add(&text, others ? "; --event chooses from the rest: " : "");
     append_shares(&text, events, 0);
-    if (others)
+    if (others || (!is_named && column_needs_naming(column)))
         add_note(notes, &text);
     buffer_release(&text);
+
+    if (column->weighing.periods_vary &&
+        span_is(span_of(column->weighing.unit), column->event ? column->event : UNIT_EVENTS) &&
+        view->query->weight == WEIGHT_DEFAULT)
+        notes_add(notes, "note: periods vary, so percentages are weighted by period; --weight "
+                         "samples counts each sample as 1");
 }
 
-static void note_other_commands(struct notes *notes, const struct profile *profile)
+static uint64_t samples_of(share_list list)
 {
-    uint64_t all = 0, kept = 0;
-    for (size_t i = 0; i < profile->census.count; i++) {
-        const struct census_row *row = &profile->census.items[i];
-        all += row->of_event ? row->samples : 0;
-        kept += row->of_event && row->of_command ? row->samples : 0;
-    }
-    if (kept == all)
-        return;
+    uint64_t samples = 0;
+    for (size_t i = 0; i < list.count; i++)
+        samples += list.items[i].amount.samples;
+    return samples;
+}
+
+static void note_other_commands(struct notes *notes, const struct view *view)
+{
+    share_list wanted = overview_commands_seen(view, true),
+               others = overview_commands_seen(view, false);
+    uint64_t kept = samples_of(wanted), all = kept + samples_of(others);
     struct buffer text = {0};
     buffer_printf(&text, "note: --exe keeps %.1f%% of the samples, and leaves out ",
                   percent_of(kept, all));
-    append_shares(&text, overview_commands_seen(profile, true), all);
-    add_note(notes, &text);
+    append_shares(&text, others, all);
+    if (kept < all)
+        add_note(notes, &text);
+    buffer_release(&text);
+    free(wanted.items);
 }
 
 /* The symbol itself, if it is one function's whole name and needs no quoting in a pattern. */
@@ -167,16 +182,20 @@ static void note_symbol(struct notes *notes, const struct view *view,
 {
     struct buffer text = {0};
     size_t functions = count->functions.count;
-    if (!count->amount.samples && !view->baseline_shown.samples) {
+    uint64_t samples = 0;
+    for (size_t i = 0; i < view->columns.count; i++)
+        samples |= count->amounts[i].samples;
+    if (!samples) {
         buffer_printf(&text, "note: no function matches '%s'", count->symbol);
         append_near_names(&text, view, count->symbol);
     } else if (functions > 1) {
         buffer_printf(&text, "note: '%s' matches %zu functions: ", count->symbol, functions);
         for (size_t i = 0; i < MIN(functions, LISTED_FUNCTIONS); i++) {
-            append_name(&text, function_name(view, count->functions.items[i].function));
-            buffer_printf(&text, " (%.1f%%)%s",
-                          percent_of(count->functions.items[i].weight, view->all.weight),
-                          i + 1 < functions ? ", " : "");
+            append_brief(&text, function_name(view, count->functions.items[i].function));
+            buffer_printf(
+                &text, " (%.1f%%)%s",
+                percent_of(count->functions.items[i].weight, first_column(view)->all.weight),
+                i + 1 < functions ? ", " : "");
         }
         buffer_printf(&text, "%s; -E '^%s$' matches just one",
                       functions > LISTED_FUNCTIONS ? "..." : "", exact_name(view, count));
@@ -188,7 +207,7 @@ static void note_symbol(struct notes *notes, const struct view *view,
 static void warn_of_few_samples(struct notes *notes, const struct view *view)
 {
     /* The 95% interval of a share near one half. */
-    uint64_t samples = view->shown.samples;
+    uint64_t samples = first_column(view)->shown.samples;
     if (samples && samples < FEW_SAMPLES)
         notes_add(notes,
                   "warning: these percentages rest on only %" PRIu64
@@ -197,28 +216,33 @@ static void warn_of_few_samples(struct notes *notes, const struct view *view)
                   samples, samples == 1 ? "" : "s", 98 / sqrt((double)samples));
 }
 
-void advise_on_result(struct notes *notes, const struct result *result, const struct plan *plan,
-                      const struct options *options)
+static bool shows_percentages(const struct document *document)
 {
-    const struct view *view = result->view;
-    bool has_symbols = warn_of_fields(notes, view->profile);
-    for (size_t i = 0; has_symbols && !plan->report->counts_frames && i < FAULT_KINDS; i++) {
-        const struct finding *finding = &result->health->findings[i];
-        if (finding->is_serious)
-            notes_add(notes, "warning: %.0f%% of samples %s; %s", finding->percent,
-                      finding->symptom, finding->cure);
+    const struct report *report = document->report;
+    return report->sections.count || report->flame;
+}
+
+void advise_on_documents(struct notes *notes, const struct document *documents, size_t count,
+                         struct amount shown, const struct plan *plan)
+{
+    const struct view *view = documents->report->view;
+    bool is_named = true, has_percentages = false;
+    for (size_t i = 0; i < count; i++) {
+        const struct view *other = documents[i].report->view;
+        view = view->query->is_for_saving ? other : view;
+        is_named &= document_names_event(&documents[i]);
+        has_percentages |= shows_percentages(&documents[i]);
     }
-    if (!options->read.filter.event)
-        note_other_events(notes, view->profile);
-    note_other_commands(notes, view->profile);
-    if (view->weighing.by_period && view->weighing.periods_vary &&
-        options->write.weight == WEIGHT_DEFAULT)
-        notes_add(notes, "note: periods vary, so percentages are weighted by period; --weight "
-                         "samples counts each sample as 1");
-    for (size_t i = 0; i < view->symbols.count; i++)
+    /* The view of `samples` may be only their last part, and then tells nothing of shares. */
+    bool is_whole = plan->kind->make != make_samples;
+    if (warn_of_fields(notes, view) && is_whole && plan->kind->make != make_info)
+        warn_of_health(notes, view);
+    note_event(notes, view, is_named);
+    note_other_commands(notes, view);
+    for (size_t i = 0; (is_whole || !shown.samples) && i < view->symbols.count; i++)
         note_symbol(notes, view, &view->symbols.items[i]);
     for (size_t i = 0; i < view->budgets.count; i++)
         note_symbol(notes, view, &view->budgets.items[i]);
-    if (plan->format->shows_percentages && !plan->report->streams && !result->comparison)
+    if (has_percentages && !plan_compares(plan))
         warn_of_few_samples(notes, view);
 }

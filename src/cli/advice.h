@@ -6,14 +6,12 @@
 #include "cli/plan.h"
 
 /* What the readers noticed; this may explain a failure too. */
-void advise_on_reading(struct notes *notes, const struct profile *profile);
+void advise_on_reading(struct notes *notes, const struct profile *profile,
+                       const struct read_options *options);
 
-/* What was left out, and what would mislead. */
-void advise_on_result(struct notes *notes, const struct result *result, const struct plan *plan,
-                      const struct options *options);
-
-/* "; did you mean 'a' or 'b'?", or nothing. */
-void append_near_names(struct buffer *text, const struct view *view, const char *symbol);
+/* What was left out, and what would mislead. `shown` is what the documents' samples come to. */
+void advise_on_documents(struct notes *notes, const struct document *documents, size_t count,
+                         struct amount shown, const struct plan *plan);
 
 /* The first few names, with their percentages of `whole` or, if that is 0, their samples.
  * Frees the list. */

@@ -10,7 +10,7 @@ static const char usage[] = "Usage: perf script | " PROGRAM " [options] [symbol]
 
 static const char summary[] =
     "\nTurns Linux perf profiles into call trees, tables, flame graphs and verdicts.\n"
-    "It reads perf.data, perf script text, folded stacks, pprof and statprof dumps,\n"
+    "It reads perf.data, perf script text, pprof, and folded, BPF and statprof stacks,\n"
     "plain or in gzip, zstd or xz. A symbol is any part of a function's name.\n"
     "\nExamples:\n"
     "  " PROGRAM " --run ./server --bench              record, and show the tree\n"
@@ -43,7 +43,7 @@ static void print_option(FILE *out, const struct option_row *row)
                   row->argument ? row->argument : "");
     fprintf(out, "  %-*s %s", HELP_COLUMN - 3, buffer_text(&line), row->help);
     line.size = 0;
-    if (row->choices.rows != reports && row->choices.rows != formats)
+    if (row->choices.rows != report_kinds && row->choices.rows != formats)
         choices_join(row->choices, ", ", &line);
     fprintf(out, "%s%s\n", line.size ? ": " : "", buffer_text(&line));
     buffer_release(&line);
@@ -60,10 +60,11 @@ void print_help(FILE *out)
             fprintf(out, "\n%s:\n", row->help);
     }
     fputs("\nReports:\n", out);
-    for (const struct report *report = reports; report->name; report++)
+    for (const struct report_kind *report = report_kinds; report->name; report++)
         fprintf(out, "  %-10s %s\n", report->name, report->help);
     fputs("\nFormats:\n", out);
     for (const struct format *format = formats; format->name; format++)
-        fprintf(out, "  %-10s %-14s %s\n", format->name, format->file_patterns[0], format->help);
+        fprintf(out, "  %-10s %-14.*s %s\n", format->name, (int)strcspn(format->file_patterns, " "),
+                format->file_patterns, format->help);
     fputs(statuses, out);
 }

@@ -4,32 +4,47 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "base/memory.h"
+#include "base/escape.h"
+#include "cli/options.h"
 
-static _Atomic(const char *) paths[LEFTOVER_KINDS];
+static _Atomic(const char *) files[MOST_OUTPUTS];
+static size_t file_count;
+static _Atomic(const struct recording *) recorded;
+static struct buffer farewell;
 
-void leftover_set(enum leftover kind, const char *path)
+void leftover_add_file(const char *path)
 {
-    paths[kind] = path;
+    files[file_count++] = path;
 }
 
-void leftover_remove(enum leftover kind)
+void leftover_add_recording(const struct recording *recording)
 {
-    const char *path = paths[kind];
-    if (path)
-        (kind == LEFTOVER_DIRECTORY ? rmdir : unlink)(path);
-    paths[kind] = NULL;
+    buffer_add(&farewell, PROGRAM ": the recording is kept; read it with -i ");
+    escape_controls(&farewell, buffer_span(&recording->path), true);
+    buffer_add(&farewell, "\n");
+    recorded = recording;
 }
 
-void leftovers_remove(void)
+void leftovers_end(bool keeps_recording)
 {
-    for (int kind = 0; kind < LEFTOVER_KINDS; kind++)
-        leftover_remove(kind);
+    for (size_t i = 0; i < MOST_OUTPUTS; i++) {
+        const char *path = atomic_exchange(&files[i], NULL);
+        if (path)
+            unlink(path);
+    }
+    const struct recording *recording = atomic_exchange(&recorded, NULL);
+    if (!recording)
+        return;
+    if (!keeps_recording)
+        unlink(recording->path.data);
+    if (rmdir(recording->directory.data) != 0 && keeps_recording)
+        (void)!write(STDERR_FILENO, farewell.data, farewell.size);
 }
 
+/* Whoever closes a pipe has seen enough of the result. */
 static void end_by_signal(int number)
 {
-    leftovers_remove();
+    leftovers_end(number != SIGPIPE);
     raise(number);
 }
 

@@ -1,18 +1,20 @@
-/* cli/leftovers.h: temporary files that must go however the program ends. */
+/* cli/leftovers.h: what must be seen to however the program ends: temporary files go, and a
+ * recording that has led to no result is kept and named. */
 #ifndef CLI_LEFTOVERS_H
 #define CLI_LEFTOVERS_H
 
-/* In the order that they are removed. */
-enum leftover { LEFTOVER_OUTPUT, LEFTOVER_RECORDING, LEFTOVER_DIRECTORY, LEFTOVER_KINDS };
+#include "record/record.h"
 
-/* From now on, a signal that ends the program removes them first. */
+#define MOST_OUTPUTS 64
+
+/* From now on, a signal that ends the program sees to them first. */
 void leftovers_watch_signals(void);
 
-/* Borrows the path until it is replaced; NULL for none. */
-void leftover_set(enum leftover kind, const char *path);
+/* These borrow their argument until leftovers_end. A file that is gone by then does no harm. */
+void leftover_add_file(const char *path);
+void leftover_add_recording(const struct recording *recording);
 
-/* These two are safe in a signal handler. */
-void leftover_remove(enum leftover kind);
-void leftovers_remove(void);
+/* Safe in a signal handler. */
+void leftovers_end(bool keeps_recording);
 
 #endif

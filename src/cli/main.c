@@ -12,7 +12,7 @@
 
 static void end_without_memory(void)
 {
-    leftovers_remove();
+    leftovers_end(true);
     fputs(PROGRAM ": out of memory\n", stderr);
     _exit(EXIT_TROUBLE);
 }
@@ -60,11 +60,13 @@ static bool act(struct options *options, enum exit_status *status, struct error 
     if (!options->inputs.count && !options->record.command && isatty(STDIN_FILENO)) {
         print_usage(stderr);
         *status = EXIT_TROUBLE;
-        return check_forgotten_input(&options->select.symbols, NULL, err);
+        return check_forgotten_input(&options->query.symbols, NULL, err);
     }
     struct plan plan;
-    bool ok = plan_make(&plan, options, err) && run_plan(&plan, options, status, err);
-    free(plan.paths.items);
+    bool ok = plan_make(&plan, options, err);
+    if (ok)
+        *status = run_plan(&plan);
+    plan_release(&plan);
     return ok;
 }
 
@@ -74,8 +76,8 @@ int main(int argc, char **argv)
     memory_on_exhaustion(end_without_memory);
     atexit(catch_exit);
     leftovers_watch_signals();
-    signal(SIGXFSZ,
-           ignore_signal); /* so that a file size limit is a failed write, as a full disk is */
+    /* So that a file size limit is a failed write, as a full disk is. */
+    signal(SIGXFSZ, ignore_signal);
 
     struct options options;
     struct error err;

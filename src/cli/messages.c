@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/escape.h"
 #include "cli/options.h"
 #include "read/io/paths.h"
-#include "write/escape.h"
 
 #define ERASE_LINE "\r\033[K"
 #define UPDATE_NS 200000000
@@ -59,10 +59,10 @@ static void *show_progress(void *context)
     return NULL;
 }
 
-static uint64_t total_bytes(const string_list *paths)
+static uint64_t total_bytes(const string_list *paths, size_t first)
 {
     uint64_t total = 0;
-    for (size_t i = 0; i < paths->count; i++) {
+    for (size_t i = first; i < paths->count; i++) {
         struct stat status;
         if (path_status(paths->items[i], &status) != 0 || !S_ISREG(status.st_mode))
             return 0;
@@ -71,7 +71,8 @@ static uint64_t total_bytes(const string_list *paths)
     return total;
 }
 
-struct progress *progress_start(const string_list *paths, const atomic_uint_fast64_t *bytes_read)
+struct progress *progress_start(const string_list *paths, size_t first,
+                                const atomic_uint_fast64_t *bytes_read)
 {
     if (!isatty(STDERR_FILENO) || span_is(span_of(getenv("TERM")), "dumb"))
         return NULL;
@@ -79,7 +80,7 @@ struct progress *progress_start(const string_list *paths, const atomic_uint_fast
     *progress = (struct progress){.lock = PTHREAD_MUTEX_INITIALIZER,
                                   .stopped = PTHREAD_COND_INITIALIZER,
                                   .bytes_read = bytes_read,
-                                  .total_bytes = total_bytes(paths)};
+                                  .total_bytes = total_bytes(paths, first)};
     if (pthread_create(&progress->thread, NULL, show_progress, progress) == 0)
         return progress;
     free(progress);

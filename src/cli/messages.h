@@ -15,9 +15,10 @@ void message_print_notes(const struct notes *notes, size_t *printed);
 
 struct progress;
 
-/* Where standard error is a terminal, shows after a second how much of the files has been read.
- * Returns NULL otherwise. */
-struct progress *progress_start(const string_list *paths, const atomic_uint_fast64_t *bytes_read);
+/* Where standard error is a terminal, shows after a second how much of the files from number
+ * `first` on has been read. Returns NULL otherwise. */
+struct progress *progress_start(const string_list *paths, size_t first,
+                                const atomic_uint_fast64_t *bytes_read);
 
 /* Erases the line. NULL is fine. */
 void progress_stop(struct progress *progress);

@@ -146,8 +146,8 @@ bool parse_budget(const struct option_row *row, const char *text, struct options
         return fail(err, "'%s' is not %s, such as malloc=5", text, row->argument);
     if (!read_percent(equals + 1, 100, &percent, err))
         return false;
-    ARRAY_PUSH(options->select.budgets,
+    ARRAY_PUSH(options->query.budgets,
                arena_copy(&options->strings, text, (size_t)(equals - text)));
-    ARRAY_PUSH(options->gate.budget_percents, percent);
+    ARRAY_PUSH(options->report.budget_percents, percent);
     return true;
 }

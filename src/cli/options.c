@@ -6,8 +6,6 @@
 
 #define FIRST_LONG_CODE 256 /* getopt's code for a long option is this plus its row */
 #define MOST_THREADS 256
-#define USUAL_MIN_GROWTH 1
-#define USUAL_MAX_TOTAL_GROWTH 20
 
 void choices_join(struct choices choices, const char *separator, struct buffer *out)
 {
@@ -68,7 +66,7 @@ static bool fail_on_option(int code, const char *word, struct error *err)
 
 static bool add_symbol(struct options *options, const char *symbol, struct error *err)
 {
-    string_list *symbols = &options->select.symbols;
+    string_list *symbols = &options->query.symbols;
     for (size_t i = 0; i < symbols->count; i++)
         if (strcmp(symbols->items[i], symbol) == 0)
             return true;
@@ -91,6 +89,7 @@ static bool parse_words(struct options *options, int argc, char **argv,
     for (int code; (code = getopt_long(argc, argv, buffer_text(&tables->letters),
                                        tables->longs.items, NULL)) != -1;) {
         const struct option_row *row = row_of(code);
+        options->uses |= row ? row->use : 0;
         if (code == 1) {
             if (!add_symbol(options, optarg, err))
                 return false;
@@ -111,13 +110,11 @@ static bool parse_words(struct options *options, int argc, char **argv,
 bool options_parse(struct options *options, int argc, char **argv, struct error *err)
 {
     *options = (struct options){
-        .report = NOT_GIVEN,
+        .kind = NOT_GIVEN,
         .format = NOT_GIVEN,
         .completions = NOT_GIVEN,
         .read.threads = parallel_cores(),
-        .write = {.min_percent = NOT_GIVEN, .max_percent = NOT_GIVEN},
-        .gate = {USUAL_MIN_GROWTH, USUAL_MAX_TOTAL_GROWTH},
-        .record.call_graph = NOT_GIVEN,
+        .report = {NOT_GIVEN, NOT_GIVEN, .min_growth = NOT_GIVEN, .max_total_growth = NOT_GIVEN},
     };
     struct getopt_tables tables = getopt_tables_make();
     bool ok = parse_words(options, argc, argv, &tables, err);
@@ -130,20 +127,22 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
 void options_release(struct options *options)
 {
     const struct sample_filter *filter = &options->read.filter;
-    const struct select_options *select = &options->select;
+    const struct query *query = &options->query;
     const void *arrays[] = {options->inputs.items,
                             options->baselines.items,
+                            options->outputs.items,
                             filter->commands.items,
                             filter->pids.items,
                             filter->tids.items,
                             filter->cpus.items,
-                            select->symbols.items,
-                            select->budgets.items,
-                            select->excludes.items,
-                            select->skips.items,
-                            select->onlys.items,
-                            select->rename.rewrites.items,
-                            options->gate.budget_percents.items};
+                            query->events.items,
+                            query->symbols.items,
+                            query->budgets.items,
+                            query->excludes.items,
+                            query->skips.items,
+                            query->onlys.items,
+                            query->rename.rewrites.items,
+                            options->report.budget_percents.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free((void *)arrays[i]);
     arena_release(&options->strings);

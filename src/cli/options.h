@@ -3,40 +3,27 @@
 #define CLI_OPTIONS_H
 
 #include "read/reader.h"
+#include "record/record.h"
 #include "write/write.h"
 
 #define PROGRAM "perf-call-graph"
-#define NOT_GIVEN (-1) /* for a choice or a percentage */
-#define LIMIT_OFF (-2) /* for a percentage */
 
 enum exit_status { EXIT_DONE, EXIT_REGRESSED, EXIT_TROUBLE, EXIT_INCONCLUSIVE };
 enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
-enum call_graph { CALL_GRAPH_FP, CALL_GRAPH_DWARF };
 
-struct gate_options {
-    double min_growth, max_total_growth; /* in percent; the second may be LIMIT_OFF */
-    ARRAY(double) budget_percents;       /* for select_options.budgets */
-};
-
-struct record_options {
-    const char *const *command; /* ends in NULL; NULL without --run */
-    int call_graph;             /* an enum call_graph, or NOT_GIVEN */
-    size_t frequency;           /* 0 for perf's default */
-};
-
+/* As given. A plan completes them. */
 struct options {
-    string_list inputs, baselines;
-    const char *output;
-    int report, format; /* rows of those tables, or NOT_GIVEN */
+    string_list inputs, baselines, outputs;
+    int kind, format; /* rows of those tables, or NOT_GIVEN */
     enum color_choice color;
     bool help, version;
     int completions; /* a row of shells, or NOT_GIVEN */
 
-    struct read_options read;
-    struct select_options select;
-    struct write_options write;
-    struct gate_options gate;
     struct record_options record;
+    struct read_options read;
+    struct query query;
+    struct report_options report;
+    unsigned uses; /* those of the options that were given */
     struct arena strings;
 };
 
@@ -54,6 +41,7 @@ struct option_row {
                   struct error *err);
     size_t offset; /* of its destination in struct options */
     struct choices choices;
+    enum uses use; /* it does nothing unless a report or a format has this */
 };
 
 /* Ends with a row that has no help. */

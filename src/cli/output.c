@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "cli/leftovers.h"
-#include "read/io/paths.h"
+#include "cli/spared_files.h"
 
 #define MOST_LINKS 40 /* as the kernel follows */
 
@@ -21,17 +21,6 @@ static bool fail_to_write(const struct output *output, struct error *err)
 static bool is_same_file(const struct stat *a, const struct stat *b)
 {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-static bool check_not_input(const struct output *output, const struct stat *file,
-                            const string_list *paths, struct error *err)
-{
-    for (size_t i = 0; S_ISREG(file->st_mode) && i < paths->count; i++) {
-        struct stat input;
-        if (path_status(paths->items[i], &input) == 0 && is_same_file(file, &input))
-            return fail(err, "%s is also an input, so it is left as it is", output->name);
-    }
-    return true;
 }
 
 /* The file that a path leads to, which need not exist. NULL if the way passes through /proc, as
@@ -62,15 +51,15 @@ static char *follow_links(const char *path)
 static int open_temporary(struct output *output, const struct stat *existing)
 {
     struct buffer name = {0};
-    size_t directory = strlen(output->target) - span_basename(span_of(output->target)).size;
-    buffer_printf(&name, "%.*s." PROGRAM "-XXXXXX", (int)directory, output->target);
+    size_t directory = strlen(output->file) - span_basename(span_of(output->file)).size;
+    buffer_printf(&name, "%.*s." PROGRAM "-XXXXXX", (int)directory, output->file);
     output->temporary = (char *)buffer_text(&name);
-    if (existing && access(output->target, W_OK) != 0)
+    if (existing && access(output->file, W_OK) != 0)
         return -1;
     int fd = mkostemp(output->temporary, O_CLOEXEC);
     if (fd < 0)
         return -1;
-    leftover_set(LEFTOVER_OUTPUT, output->temporary);
+    leftover_add_file(output->temporary);
 
     mode_t mask = umask(0), mode = existing ? existing->st_mode & ACCESSPERMS : DEFFILEMODE & ~mask;
     umask(mask);
@@ -81,18 +70,21 @@ static int open_temporary(struct output *output, const struct stat *existing)
     return fd;
 }
 
-static bool open_path(struct output *output, const string_list *inputs, struct error *err)
+static bool open_path(struct output *output, const struct plan *plan, struct error *err)
 {
     struct stat file, standard;
     bool exists = stat(output->name, &file) == 0;
-    if (exists && !check_not_input(output, &file, inputs, err))
+    if (exists && !check_not_read(plan, output->name, &file, err))
         return false;
     if (!exists && errno != ENOENT)
         return fail_to_write(output, err);
-    output->target = !exists || S_ISREG(file.st_mode) ? follow_links(output->name) : NULL;
+    output->file = !exists || S_ISREG(file.st_mode) ? follow_links(output->name) : NULL;
+    output->replaces_data = exists && output->file && file.st_size;
+    if (output->replaces_data && !check_replaceable(output->file, err))
+        return false;
 
     int fd;
-    if (output->target)
+    if (output->file)
         fd = open_temporary(output, exists ? &file : NULL);
     else if (exists && fstat(STDOUT_FILENO, &standard) == 0 && is_same_file(&file, &standard))
         fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0); /* to share its offset; it may be a socket */
@@ -100,7 +92,7 @@ static bool open_path(struct output *output, const string_list *inputs, struct e
         fd = open(output->name, O_WRONLY | O_APPEND | O_CLOEXEC);
     if (fd < 0)
         return fail_to_write(output, err);
-    output->stream = memory_checked(fdopen(fd, "w"));
+    output->writer.stream = memory_checked(fdopen(fd, "w"));
     return true;
 }
 
@@ -116,52 +108,75 @@ static struct terminal terminal_of(FILE *stream, enum color_choice color)
     return terminal;
 }
 
-bool output_open(struct output *output, const struct plan *plan, struct options *options,
+bool output_open(struct output *output, const struct plan *plan, const struct target *target,
                  struct error *err)
 {
     struct stat file;
-    if (options->output && strcmp(options->output, "-") != 0) {
-        output->name = options->output;
-        if (!open_path(output, &plan->paths, err))
-            return false;
-    } else {
-        *output = (struct output){stdout, "standard output"};
+    output->name = target->path ? target->path : "standard output";
+    if (!target->path) {
+        output->writer.stream = stdout;
         if (fstat(STDOUT_FILENO, &file) != 0)
             return fail_to_write(output, err);
-        if (!check_not_input(output, &file, &plan->paths, err))
-            return false;
     }
-    options->write.terminal = terminal_of(output->stream, options->color);
-    if (options->write.terminal.is_terminal && plan->format->is_binary)
+    if (!(target->path ? open_path(output, plan, err)
+                       : check_not_read(plan, output->name, &file, err)))
+        return false;
+    output->terminal = terminal_of(output->writer.stream, plan->options->color);
+    if (output->terminal.is_terminal && target->query.is_for_saving)
         return fail(err, "%s is binary, so it is not written to a terminal; use -o FILE",
-                    plan->format->name);
+                    target->format->name);
     return true;
+}
+
+bool outputs_collide(const struct output *a, const struct output *b)
+{
+    if (!a->file || !b->file)
+        return a->writer.stream == b->writer.stream;
+    /* Neither need exist yet, but their temporary files do, in the same directories. */
+    char *real[] = {realpath(a->temporary, NULL), realpath(b->temporary, NULL)};
+    struct span first = span_of(real[0]), second = span_of(real[1]);
+    first.size -= span_basename(first).size;
+    second.size -= span_basename(second).size;
+    bool collide = span_equal(first, second) &&
+                   span_equal(span_basename(span_of(a->file)), span_basename(span_of(b->file)));
+    free(real[0]);
+    free(real[1]);
+    return collide;
 }
 
 bool output_check(const struct output *output, struct error *err)
 {
-    return !ferror(output->stream) || fail_to_write(output, err);
+    if (output->writer.problem)
+        return fail(err, "cannot write %s: %s", output->name, output->writer.problem);
+    return !ferror(output->writer.stream) || fail_to_write(output, err);
 }
 
-bool output_commit(struct output *output, struct error *err)
+bool output_close(struct output *output, const struct plan *plan, struct error *err)
 {
-    if (fflush(output->stream) != 0 || ferror(output->stream))
+    FILE *stream = output->writer.stream;
+    fflush(stream);
+    if (!output_check(output, err))
+        return false;
+    output->writer.stream = NULL;
+    struct stat file;
+    if (stream != stdout && fclose(stream) != 0)
         return fail_to_write(output, err);
-    if (output->stream == stdout)
-        return true;
-    FILE *stream = output->stream;
-    output->stream = NULL;
-    if (fclose(stream) != 0 || (output->target && rename(output->temporary, output->target) != 0))
-        return fail_to_write(output, err);
-    leftover_set(LEFTOVER_OUTPUT, NULL);
-    return true;
+    /* The command of --run may have made the file meanwhile. */
+    return !output->file || stat(output->file, &file) != 0 ||
+           (check_not_read(plan, output->name, &file, err) && check_replaceable(output->file, err));
 }
 
-void output_abandon(struct output *output)
+bool output_commit(const struct output *output, struct error *err)
 {
-    if (output->stream && output->stream != stdout)
-        fclose(output->stream);
-    leftover_remove(LEFTOVER_OUTPUT);
+    return !output->file || rename(output->temporary, output->file) == 0 ||
+           fail_to_write(output, err);
+}
+
+void output_release(struct output *output)
+{
+    if (output->writer.stream && output->writer.stream != stdout)
+        fclose(output->writer.stream);
+    buffer_release(&output->writer.text);
     free(output->temporary);
-    free(output->target);
+    free(output->file);
 }

@@ -4,23 +4,29 @@
 
 #include "cli/plan.h"
 
-/* All zeros is safe to abandon. */
+/* All zeros is safe to release. */
 struct output {
-    FILE *stream;
+    struct writer writer;
+    struct terminal terminal;
     const char *name;
-    char *target, *temporary; /* where a file is being replaced */
+    char *file, *temporary; /* where a file is to be replaced, or made */
+    bool replaces_data;     /* that file is there, and not empty */
 };
 
-/* Also tells the writers of the terminal. Refuses to replace an input, or to send a binary format
- * to a terminal. Abandon the output afterwards, whether or not anything succeeds. */
-bool output_open(struct output *output, const struct plan *plan, struct options *options,
+/* Refuses to replace a file that must be spared, or to send a binary format to a terminal.
+ * Release the output after leftovers_end, whether or not anything succeeds. */
+bool output_open(struct output *output, const struct plan *plan, const struct target *target,
                  struct error *err);
+void output_release(struct output *output);
+
+/* Whether two outputs lead to one file. */
+bool outputs_collide(const struct output *a, const struct output *b);
 
 /* Fails if anything so far could not be written. */
 bool output_check(const struct output *output, struct error *err);
 
-/* Flushes, and puts the file in place. */
-bool output_commit(struct output *output, struct error *err);
-void output_abandon(struct output *output);
+/* The first does all that is likely to fail, so that several files are replaced or none is. */
+bool output_close(struct output *output, const struct plan *plan, struct error *err);
+bool output_commit(const struct output *output, struct error *err);
 
 #endif

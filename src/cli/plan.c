@@ -1,95 +1,65 @@
 #include "cli/plan.h"
 
-#include <fnmatch.h>
-
+#include "cli/file_names.h"
+#include "cli/leftovers.h"
+#include "cli/option_checks.h"
 #include "read/io/paths.h"
 
-static const struct report *report_named(const char *name)
+/* With one output -f has the last word; with several, it is for those whose names do not tell. */
+static bool add_target(struct plan *plan, const char *path, struct error *err)
 {
-    const struct report *report = reports;
-    while (report->name && strcmp(report->name, name) != 0)
-        report++;
-    return report;
+    const struct options *options = plan->options;
+    const struct format *format = format_of_name(path);
+    if (options->format != NOT_GIVEN && (!format || options->outputs.count == 1))
+        format = &formats[options->format];
+    format = format ? format : formats;
+    ARRAY_PUSH(plan->targets, (struct target){strcmp(path, "-") ? path : NULL, format});
+    return check_name(path, format, err);
 }
 
-static const struct format *choose_format(const struct options *options)
+static bool add_targets(struct plan *plan, struct error *err)
 {
-    if (options->format != NOT_GIVEN)
-        return &formats[options->format];
-    const char *file = span_basename(span_of(options->output)).data;
-    for (const struct format *format = formats; format->name; format++)
-        for (size_t i = 0; i < COUNT_OF(format->file_patterns) && format->file_patterns[i]; i++)
-            if (fnmatch(format->file_patterns[i], file, FNM_CASEFOLD) == 0)
-                return format;
-    return formats;
+    const string_list *outputs = &plan->options->outputs;
+    if (outputs->count > MOST_OUTPUTS)
+        return fail(err, "-o can be given at most %d times", MOST_OUTPUTS);
+    for (size_t i = 0; i < outputs->count; i++)
+        if (!add_target(plan, outputs->items[i], err))
+            return false;
+    return outputs->count || add_target(plan, "-", err);
 }
 
-static const struct report *choose_report(const struct options *options,
-                                          const struct format *format)
+static const struct report_kind *choose_kind(const struct options *options)
 {
-    if (options->report != NOT_GIVEN)
-        return &reports[options->report];
-    if (options->baselines.count)
-        return report_named("compare");
-    return report_named(options->select.symbols.count > 1 && !format->write ? "summary" : "tree");
+    if (options->kind != NOT_GIVEN)
+        return &report_kinds[options->kind];
+    report_maker *make = options->baselines.count           ? make_comparison
+                         : options->query.symbols.count > 1 ? make_summary
+                                                            : make_tree;
+    const struct report_kind *kind = report_kinds;
+    while (kind->make != make)
+        kind++;
+    return kind;
 }
 
-static bool check_report(const struct plan *plan, const struct options *options, struct error *err)
-{
-    const struct report *report = plan->report;
-    const struct format *format = plan->format;
-    size_t symbols = options->select.symbols.count;
-    bool has_baseline = options->baselines.count > 0;
-    if (format->write && report->baseline == BASELINE_REFUSED)
-        return fail(err, "--report %s can be written as text, json or csv, but not as %s",
-                    report->name, format->name);
-    if (format->syntax == SYNTAX_MARKDOWN && !report->markdown)
-        return fail(err, "markdown is for the report of a comparison, with --baseline");
-    if (symbols > 1 && report->symbols != SYMBOLS_ANY)
-        return fail(
-            err,
-            "%s %s takes one symbol, but got '%s' and '%s'; a pattern can match several: -E 'a|b'",
-            format->write ? "the format" : "the report",
-            format->write ? format->name : report->name, options->select.symbols.items[0],
-            options->select.symbols.items[1]);
-    if (!symbols && report->symbols == SYMBOLS_ONE)
-        return fail(err, "--report %s needs a symbol", report->name);
-    if (!has_baseline && report->baseline == BASELINE_REQUIRED)
-        return fail(err, "--report %s needs --baseline, for the runs before the change",
-                    report->name);
-    if (has_baseline && (report->baseline == BASELINE_REFUSED || !format->takes_baseline))
-        return fail(err, "%s cannot show a comparison, so --baseline makes no sense with it",
-                    format->takes_baseline ? report->name : format->name);
-    return true;
-}
-
-static bool check_recording(const struct options *options, struct error *err)
-{
-    const struct record_options *record = &options->record;
-    if (record->command && options->inputs.count)
-        return fail(err, "--run makes the input, so -i makes no sense with it");
-    if (!record->command && (record->call_graph != NOT_GIVEN || record->frequency))
-        return fail(err, "--call-graph and --frequency are for --run, and must come before it");
-    return true;
-}
-
-static bool expand(struct plan *plan, const string_list *patterns, struct options *options,
-                   struct error *err)
+static bool expand(struct plan *plan, const string_list *patterns, struct error *err)
 {
     for (size_t i = 0; i < patterns->count; i++)
-        if (!paths_expand(patterns->items[i], &options->strings, &plan->paths, err))
+        if (!paths_expand(patterns->items[i], &plan->strings, &plan->paths, err))
             return false;
     return true;
 }
 
-static bool find_inputs(struct plan *plan, struct options *options, struct error *err)
+static bool find_inputs(struct plan *plan, struct error *err)
 {
-    if (!expand(plan, &options->baselines, options, err))
+    const struct options *options = plan->options;
+    if (options->record.command && options->inputs.count)
+        return fail(err, "--run makes the input, so -i makes no sense with it");
+    if (!expand(plan, &options->baselines, err))
         return false;
-    plan->baseline_inputs = plan->paths.count;
+    plan->verdict.baseline_runs = plan->paths.count;
     if (!options->inputs.count && !options->record.command)
         ARRAY_PUSH(plan->paths, STDIN_PATH);
-    if (!expand(plan, &options->inputs, options, err))
+    if (!expand(plan, &options->inputs, err))
         return false;
     size_t from_stdin = 0;
     for (size_t i = 0; i < plan->paths.count; i++)
@@ -97,36 +67,69 @@ static bool find_inputs(struct plan *plan, struct options *options, struct error
     return from_stdin <= 1 || fail(err, "standard input can be read only once");
 }
 
-static void complete_options(const struct plan *plan, struct options *options)
+static enum symbol_use use_of(enum symbol_rule rule, const struct query *query)
 {
-    struct select_options *select = &options->select;
-    enum granularity granularity = select->rename.granularity;
-    options->read.needs = plan->report->needs | plan->format->needs |
-                          (plan->baseline_inputs ? NEED_RUNS : 0) |
-                          (granularity == BY_LINE || granularity == BY_FILE ? NEED_LINES : 0) |
-                          (select->grouping == GROUP_COMM ? NEED_COMMS
-                           : select->grouping             ? NEED_THREADS
-                                                          : 0);
-    /* A symbol may match an inlined frame that is then dropped, so only without any can a reader
-     * leave them out. */
-    options->read.no_inline = select->no_inline && !select->symbols.count &&
-                              !select->budgets.count && !select->excludes.count;
-    options->write.reverse = select->reverse;
-    select->keeps_interrupts = plan->report->baseline == BASELINE_REQUIRED;
-    select->rename.compares_runs = plan->baseline_inputs > 0;
-    select->use = plan->report->symbols == SYMBOLS_ONE ? SYMBOL_PICKS
-                  : plan->report->symbols == SYMBOLS_AT_MOST_ONE && select->symbols.count
-                      ? SYMBOL_CUTS
-                      : SYMBOLS_COUNTED;
+    return rule == SYMBOLS_ONE                                   ? SYMBOL_PICKS
+           : rule == SYMBOLS_AT_MOST_ONE && query->symbols.count ? SYMBOL_CUTS
+                                                                 : SYMBOLS_COUNTED;
 }
 
-bool plan_make(struct plan *plan, struct options *options, struct error *err)
+/* The query that the others are made from. */
+static struct query first_query(const struct options *options)
 {
-    *plan = (struct plan){.format = choose_format(options)};
-    plan->report = choose_report(options, plan->format);
-    if (!check_recording(options, err) || !check_report(plan, options, err) ||
-        !find_inputs(plan, options, err))
+    struct query query = options->query;
+    query.threads = options->read.threads;
+    query.agrees_on_inlining = true;
+    if (query.events.count == 1 && strcmp(query.events.items[0], UNIT_SAMPLES) == 0) {
+        query.events.count = 0; /* pprof's name for them */
+        query.weight = WEIGHT_SAMPLES;
+    }
+    /* One --event is the recording's default, whatever perf has made of its name. */
+    if (options->record.command && query.events.count == 1 && !options->baselines.count)
+        query.events.count = 0;
+    return query;
+}
+
+static void complete_target(struct plan *plan, struct target *target)
+{
+    const struct format *format = target->format;
+    bool is_export = format->syntax == SYNTAX_OWN;
+    struct query *query = &target->query;
+    target->make = is_export ? format->make : plan->kind->make;
+    target->uses = is_export ? format->uses : plan->kind->uses;
+    *query = plan->verdict;
+    query->use = use_of(is_export ? SYMBOLS_AT_MOST_ONE : plan->kind->symbols, query);
+    if (query->use == SYMBOL_CUTS && target->make != make_comparison)
+        target->uses |= USES_REVERSE;
+    query->reverse &= (target->uses & USES_REVERSE) != 0;
+    query->is_for_saving = target->make == make_saved_stacks;
+    query->agrees_on_inlining = target->make != make_samples;
+    if (!(target->uses & USES_EVENTS))
+        query->events.count = MIN(query->events.count, 1);
+
+    plan->read.needs |= query_needs(query) | (is_export ? format->needs : plan->kind->needs);
+    if (query->is_for_saving)
+        plan->read.filter.events.count = 0;
+}
+
+bool plan_make(struct plan *plan, const struct options *options, struct error *err)
+{
+    *plan = (struct plan){options, choose_kind(options), .verdict = first_query(options),
+                          .read = options->read};
+    plan->read.filter.events = plan->verdict.events;
+    if (!add_targets(plan, err) || !find_inputs(plan, err))
         return false;
-    complete_options(plan, options);
-    return true;
+    for (size_t i = 0; i < plan->targets.count; i++)
+        complete_target(plan, &plan->targets.items[i]);
+    plan->verdict.use = use_of(plan->kind->symbols, &plan->verdict);
+    plan->verdict.reverse = false;
+    return check_options(plan, err) && query_check(&plan->verdict, err);
+}
+
+void plan_release(struct plan *plan)
+{
+    free(plan->targets.items);
+    free(plan->paths.items);
+    notes_release(&plan->notes);
+    arena_release(&plan->strings);
 }

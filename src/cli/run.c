@@ -1,142 +1,226 @@
 #include "cli/run.h"
 
 #include "cli/advice.h"
-#include "cli/gate.h"
+#include "cli/answers.h"
 #include "cli/input_checks.h"
+#include "cli/leftovers.h"
 #include "cli/messages.h"
 #include "cli/output.h"
 #include "read/read.h"
-#include "record/record.h"
+#include "report/verdict.h"
 #include "write/data/samples.h"
 
 struct run {
     struct plan *plan;
-    struct options *options;
-    struct output output;
+    struct output *outputs; /* by target */
+    struct document *documents;
     struct recording recording;
-    struct view view;
-    struct selector *selector;
-    struct health health;
-    struct notes notes;
+    bool keeps_recording; /* it holds samples that have not led to a result */
+    struct profile *profile;
+    struct answers answers;
     size_t printed_notes;
-    struct result result;
-    struct sample_writer *sample_writer; /* for the report that streams */
+    struct sample_writer samples; /* has a document where they are written while they are read */
+    enum exit_status status;
 };
 
-static bool stream_sample(void *context, const struct sample *sample, struct stack *stack,
-                          struct error *err)
+static bool open_outputs(struct run *run, struct error *err)
 {
-    struct run *run = context;
-    const struct input *input =
-        &run->view.profile->inputs.items[stack_owner(&run->view, stack)->input];
-    run->view.weighing.by_period =
-        weighs_period(sample->has_period, input, run->options->write.weight);
-    if (!selector_take(run->selector, stack, err))
-        return false;
-    if (stack->depth)
-        sample_writer_add(run->sample_writer, sample, stack, stack_weight(&run->view, stack));
-    return output_check(&run->output, err);
-}
-
-static bool record_stage(struct run *run, struct error *err)
-{
-    struct sample_filter *filter = &run->options->read.filter;
-    if (!run->options->record.command)
-        return true;
-    if (!recording_make(&run->recording, &run->options->record, filter->event, err))
-        return false;
-    filter->event = NULL; /* it is the only one, and perf may have added a modifier to its name */
-    ARRAY_PUSH(run->plan->paths, run->recording.path.data);
+    const struct plan *plan = run->plan;
+    for (size_t i = 0; i < plan->targets.count; i++) {
+        struct output *output = &run->outputs[i];
+        if (!output_open(output, plan, &plan->targets.items[i], err))
+            return false;
+        for (const struct output *other = run->outputs; other < output; other++)
+            if (outputs_collide(output, other))
+                return fail(err, "-o names %s twice", output->name);
+        run->documents[i] = (struct document){&output->writer, output->terminal, plan->kind,
+                                              plan->targets.items[i].format};
+    }
+    if (plan->targets.count == 1 && plan->targets.items->make == make_samples &&
+        !plan->verdict.budgets.count)
+        run->samples.document = run->documents;
     return true;
 }
 
-static bool read_stage(struct run *run, struct error *err)
+/* Until the first event of the first input has samples, it is not sure to be the default. An error
+ * may be due to what is yet to come, and is left for the end. */
+static bool write_part(void *context, const struct profile *profile, bool *is_taken,
+                       struct error *err)
 {
+    struct run *run = context;
+    const struct query *query = &run->plan->targets.items->query;
+    const struct input *first = profile->inputs.items;
+    if (!query->events.count && first->metrics.count && !first->metrics.items[0]->counts.seen)
+        return true;
+    struct answers part = {profile, run->answers.options, run->answers.notes};
+    const struct report *report = answers_report(&part, make_samples, query, err);
+    *is_taken = report && check_samples(report->view, run->plan, err);
+    if (*is_taken)
+        sample_writer_add(&run->samples, report, false);
+    answers_release(&part);
+    return output_check(run->outputs, err);
+}
+
+static bool read_paths(struct run *run, size_t first, struct error *err)
+{
+    struct plan *plan = run->plan;
     atomic_uint_fast64_t bytes_read = 0;
-    struct read_options options = run->options->read;
-    const struct sample_listener listener = {stream_sample, run};
+    struct read_options options = plan->read;
+    const struct follower follower = {write_part, run};
     options.progress_bytes = &bytes_read;
-    if (run->plan->report->streams) {
-        run->sample_writer =
-            sample_writer_new(run->output.stream, run->plan->format->syntax, &run->result);
-        options.listener = &listener;
-    }
+    options.follower = run->samples.document ? &follower : NULL;
     struct progress *progress =
-        run->sample_writer ? NULL : progress_start(&run->plan->paths, &bytes_read);
-    bool ok = read_inputs(run->view.profile, &run->plan->paths, &options, err);
+        options.follower ? NULL : progress_start(&plan->paths, first, &bytes_read);
+    bool ok = read_inputs(run->profile, &plan->paths, first, &options, err);
     progress_stop(progress);
-    if (ok)
-        advise_on_reading(&run->notes, run->view.profile);
-    return ok && check_inputs(run->view.profile, run->plan, run->options, err);
-}
-
-/* Stacks with inlined frames would neither merge nor compare with the same stacks without. */
-static void agree_on_inlining(struct run *run)
-{
-    const struct input *with = NULL, *without = NULL;
-    for (size_t i = run->view.profile->inputs.count; i-- > 0;) {
-        const struct input *input = &run->view.profile->inputs.items[i];
-        if (input->samples_kept)
-            *(input->fields & FIELD_INLINED ? &with : &without) = input;
-    }
-    if (!with || !without || run->options->select.no_inline || run->sample_writer)
-        return;
-    run->options->select.no_inline = true;
-    notes_add(&run->notes,
-              "note: %s has inlined frames and %s has none, so --no-inline applies to all",
-              with->path, without->path);
-}
-
-static bool select_stage(struct run *run, struct error *err)
-{
-    struct view *view = &run->view;
-    if (!weighing_settle(view->profile, run->options->write.weight, &view->weighing, err))
-        return false;
-    run->health = health_measure(view->profile, run->plan->report->counts_frames);
-    agree_on_inlining(run);
-    return selector_run(run->selector, err) && check_view(view, err) &&
-           check_forgotten_input(&run->options->select.symbols, view, err);
-}
-
-static bool write_stage(struct run *run, struct error *err)
-{
-    advise_on_result(&run->notes, &run->result, run->plan, run->options);
-    /* On a terminal, notes are seen if they come last. A pipe may end us before then. */
-    if (!run->options->write.terminal.is_terminal)
-        message_print_notes(&run->notes, &run->printed_notes);
-    if (run->sample_writer)
-        sample_writer_finish(run->sample_writer);
-    else
-        write_result(run->output.stream, run->plan->format, &run->result);
-    return output_commit(&run->output, err);
-}
-
-bool run_plan(struct plan *plan, struct options *options, enum exit_status *status,
-              struct error *err)
-{
-    struct run run = {plan, options};
-    run.view = (struct view){profile_new(), .threads = options->read.threads,
-                             .baseline_inputs = plan->baseline_inputs};
-    run.result =
-        (struct result){&run.view, &options->write, plan->report, &run.health, .notes = &run.notes};
-
-    /* What can be refused at once comes first, before a long recording or a long read. */
-    run.selector = selector_new(&options->select, &run.view, err);
-    bool ok = run.selector && output_open(&run.output, plan, options, err) &&
-              record_stage(&run, err) && read_stage(&run, err) && select_stage(&run, err) &&
-              gate_judge(&options->gate, &run.result, status, err) && write_stage(&run, err);
-    message_print_notes(&run.notes, &run.printed_notes);
-    if (!ok && run.recording.wait_status)
-        message_print(err->message);
-    ok = recording_check_command(&run.recording, err) && ok;
-
-    recording_remove(&run.recording);
-    output_abandon(&run.output);
-    sample_writer_free(run.sample_writer);
-    gate_release(&run.result);
-    selector_free(run.selector);
-    view_release(&run.view);
-    profile_free(run.view.profile);
-    notes_release(&run.notes);
     return ok;
+}
+
+/* A baseline that cannot be read is found out before the command runs. */
+static bool record(struct run *run, struct error *err)
+{
+    struct plan *plan = run->plan;
+    if (!read_paths(run, 0, err) || !check_inputs(run->profile, plan->paths.count, plan, err) ||
+        !recording_prepare(&run->recording, &plan->options->record, err))
+        return false;
+    leftover_add_recording(&run->recording);
+    ARRAY_PUSH(plan->paths, run->recording.path.data);
+    return run->keeps_recording =
+               recording_make(&run->recording, &plan->options->query.events, err);
+}
+
+static bool read_profile(struct run *run, struct error *err)
+{
+    struct plan *plan = run->plan;
+    size_t first = plan->options->record.command ? plan->paths.count : 0;
+    if ((plan->options->record.command && !record(run, err)) || !read_paths(run, first, err))
+        return false;
+    run->keeps_recording &= input_samples_seen(&run->profile->inputs.items[first]) > 0;
+    advise_on_reading(&plan->notes, run->profile, &plan->read);
+    return profile_finish(run->profile, err) &&
+           check_inputs(run->profile, plan->paths.count, plan, err);
+}
+
+static bool make_document(struct run *run, size_t index, struct error *err)
+{
+    const struct target *target = &run->plan->targets.items[index];
+    const struct view *view = answers_view(&run->answers, &target->query, err);
+    if (!view || !check_samples(view, run->plan, err))
+        return false;
+    const struct column *column = first_column(view);
+    struct amount all = run->samples.all;
+    amount_add(&all, column->all);
+    if (!check_amount(all, "", err) ||
+        (column->baseline && !check_amount(column->baseline->all, " in the baseline", err)) ||
+        !(run->samples.shown.samples || check_forgotten_input(&view->query->symbols, view, err)) ||
+        !runs_check_rates(view, run->answers.options, err))
+        return false;
+    run->documents[index].report = answers_report(&run->answers, target->make, &target->query, err);
+    return run->documents[index].report != NULL;
+}
+
+/* The verdict is the same whatever is shown, and however. */
+static bool judge(struct run *run, struct error *err)
+{
+    static const enum exit_status statuses[] = {[VERDICT_OK] = EXIT_DONE,
+                                                [VERDICT_REGRESSED] = EXIT_REGRESSED,
+                                                [VERDICT_INCONCLUSIVE] = EXIT_INCONCLUSIVE};
+    const struct query *query = &run->plan->verdict;
+    if (plan_compares(run->plan)) {
+        const struct report *report = answers_report(&run->answers, make_comparison, query, err);
+        if (!report)
+            return false;
+        run->status = statuses[comparison_verdict(report->comparison)];
+    }
+    if (!query->budgets.count)
+        return true;
+    const struct view *view = answers_view(&run->answers, query, err);
+    budget_list budgets = {0};
+    bool ok = view && budgets_measure(view, run->answers.options, &budgets, err);
+    for (size_t i = 0; ok && i < budgets.count; i++) {
+        const struct budget_use *use = &budgets.items[i];
+        if (!use->is_exceeded)
+            continue;
+        notes_add(&run->plan->notes, "over budget: '%s' takes %.2f%%, and may take %g%%",
+                  use->symbol, use->percent, use->limit_percent);
+        run->status = EXIT_REGRESSED;
+    }
+    free(budgets.items);
+    return ok;
+}
+
+static bool write_documents(struct run *run, struct error *err)
+{
+    const struct plan *plan = run->plan;
+    size_t count = plan->targets.count;
+    const struct view *view = run->documents->report->view;
+    struct amount shown = run->samples.shown;
+    amount_add(&shown, first_column(view)->shown);
+    advise_on_documents(&run->plan->notes, run->documents, count, shown, plan);
+    /* On a terminal, notes are seen if they come last. A pipe may end us before then. */
+    if (!run->outputs->terminal.is_terminal)
+        message_print_notes(&plan->notes, &run->printed_notes);
+
+    bool is_empty = false;
+    for (size_t i = 0; i < count; i++) {
+        const struct report *report = run->documents[i].report;
+        is_empty |= !report->view->row_count && !shown.samples;
+        if (report->stacks && !report->view->row_count && run->outputs[i].replaces_data)
+            return fail(err, "the result is empty, so %s is left as it is", run->outputs[i].name);
+    }
+    for (size_t i = 0; i < view->symbols.count; i++)
+        is_empty |= !view->symbol && !view->symbols.items[i].amounts->samples;
+
+    for (size_t i = 0; i < count; i++) {
+        if (run->samples.document)
+            sample_writer_add(&run->samples, run->documents[i].report, true);
+        else
+            document_write(&run->documents[i]);
+        if (!output_close(&run->outputs[i], plan, err))
+            return false;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!output_commit(&run->outputs[i], err))
+            return false;
+    run->keeps_recording &= is_empty;
+    return true;
+}
+
+static bool run_stages(struct run *run, struct error *err)
+{
+    /* What can be refused at once comes first, before a long recording or a long read. */
+    if (!open_outputs(run, err) || !read_profile(run, err))
+        return false;
+    for (size_t i = 0; i < run->plan->targets.count; i++)
+        if (!make_document(run, i, err))
+            return false;
+    return judge(run, err) && write_documents(run, err);
+}
+
+enum exit_status run_plan(struct plan *plan)
+{
+    struct run run = {plan, NEW(struct output, plan->targets.count),
+                      NEW(struct document, plan->targets.count),
+                      .profile = profile_new(plan->paths.count + !!plan->options->record.command)};
+    run.answers = (struct answers){run.profile, &plan->options->report, &plan->notes};
+    struct error err;
+    bool ok = run_stages(&run, &err);
+    message_print_notes(&plan->notes, &run.printed_notes);
+    if (!ok)
+        message_print(err.message);
+    if (!recording_check_command(&run.recording, &err)) {
+        message_print(err.message);
+        ok = false;
+    }
+    leftovers_end(run.keeps_recording);
+
+    sample_writer_release(&run.samples);
+    for (size_t i = 0; i < plan->targets.count; i++)
+        output_release(&run.outputs[i]);
+    answers_release(&run.answers);
+    profile_free(run.profile);
+    recording_release(&run.recording);
+    free(run.outputs);
+    free(run.documents);
+    return ok ? run.status : EXIT_TROUBLE;
 }

@@ -1,11 +1,10 @@
-/* cli/run.h: the stages in their order: read, select, analyze and write. */
+/* cli/run.h: the stages in order: record, read, ask, judge, write. */
 #ifndef CLI_RUN_H
 #define CLI_RUN_H
 
 #include "cli/plan.h"
 
-/* Prints the result and the notes; an error is left for the caller. */
-bool run_plan(struct plan *plan, struct options *options, enum exit_status *status,
-              struct error *err);
+/* Prints the notes, and any error. */
+enum exit_status run_plan(struct plan *plan);
 
 #endif

@@ -1,40 +1,43 @@
 /* profile/collector.h: where every reader hands in its samples.
- * A collector filters samples, counts what it turns away, and adds up the rest by stack. Each
+ * A collector filters samples, counts what it turns away, and adds up the rest into rows. Each
  * thread has its own, so none of this takes a lock on the way. */
 #ifndef PROFILE_COLLECTOR_H
 #define PROFILE_COLLECTOR_H
 
 #include "profile/sample.h"
 
-/* Takes each sample in input order, in place of the profile. `stack` holds that sample alone, may
- * be changed, and lasts until the call returns. */
-struct sample_listener {
-    bool (*on_sample)(void *context, const struct sample *sample, struct stack *stack,
-                      struct error *err);
+/* Gets the profile now and then while it is read, with the rows that have come since it last took
+ * any. It sets *is_taken to have those dropped. There must be one collector, and NEED_TIMES. */
+struct follower {
+    bool (*follow)(void *context, const struct profile *profile, bool *is_taken, struct error *err);
     void *context;
 };
 
 struct collector;
 
-/* The arguments must outlive it. `needs` is a set of enum need; `listener` may be NULL. */
+/* The arguments must outlive it. `needs` is a set of enum need; `follower` may be NULL. */
 struct collector *collector_new(struct profile *profile, const struct sample_filter *filter,
-                                unsigned needs, const struct sample_listener *listener);
+                                unsigned needs, const struct follower *follower);
 
 /* Samples between these two calls belong to that input; the second adds the counts to it. */
 void collector_begin_input(struct collector *collector, size_t input);
 void collector_end_input(struct collector *collector);
 
-/* Counts the sample and says whether it passes the filters, so that a reader can spare itself the
- * frames. Call it once for each sample, and once profile.event is settled. */
+/* The samples from now on come after those of any lower number, whichever thread has them. */
+void collector_set_order(struct collector *collector, uint64_t order);
+
+/* Whether the sample passes the filters, so that a reader can spare itself the frames. The second
+ * also counts it: call that once for each sample. */
+bool collector_wants(struct collector *collector, const struct sample *sample);
 bool collector_accepts(struct collector *collector, const struct sample *sample);
 
-/* Adds the sample that was just accepted. `frames` is innermost first, has room for one more id,
- * and may be changed. With no frames, the stack is [unknown]. Fails on a stack that is too deep, on
- * weights that overflow, or as the listener does. */
-bool collector_add(struct collector *collector, const struct sample *sample, frame_id *frames,
+/* Adds the sample that was just accepted. `frames` is innermost first; with none, the stack is
+ * [unknown]. Fails on a stack that is too deep, on weights that overflow, or as the follower does.
+ */
+bool collector_add(struct collector *collector, const struct sample *sample, const frame_id *frames,
                    size_t depth, struct error *err);
 
-/* Moves the stacks and the census to the profile, and frees the collector. */
+/* Moves what it has to the profile, and frees the collector. */
 void collector_finish(struct collector *collector);
 
 #endif

@@ -110,7 +110,7 @@ frame_id name_frame(struct profile *profile, const struct frame_text *text)
         dso.size = 0;
 
     struct buffer made = {0};
-    if (!name.size || span_is(name, "[unknown]")) {
+    if (!text->is_group && (!name.size || span_is(name, "[unknown]"))) {
         if (dso.size && !in_brackets(dso))
             buffer_printf(&made, "[%.*s]", SPAN_ARGS(span_basename(dso)));
         name = made.size ? buffer_span(&made) : dso.size ? dso : span_of("[unknown]");
@@ -123,15 +123,20 @@ frame_id name_frame(struct profile *profile, const struct frame_text *text)
     }
 
     bool kernel = dso.size ? is_kernel_dso(dso) : text->high_address;
+    struct mapping mapping = text->mapping;
+    mapping.path = string_or_null(profile, dso);
     struct frame frame = {
         .name = profile_string(profile, name),
         .mangled = span_equal(mangled, name) ? NULL : string_or_null(profile, mangled),
-        .dso = string_or_null(profile, dso),
+        .mapping = dso.size ? profile_mapping(profile, &mapping) : NULL,
+        .address = text->address,
         .file = string_or_null(profile, text->file),
         .line = text->file.size ? text->line : 0,
         .flags = (kernel ? FRAME_KERNEL : 0) | (text->inlined ? FRAME_INLINED : 0) |
                  (text->is_jit || is_jit_dso(dso) ? FRAME_JIT : 0) |
-                 (is_placeholder(name) ? FRAME_UNKNOWN : 0),
+                 (text->is_group         ? FRAME_GROUP
+                  : is_placeholder(name) ? FRAME_UNKNOWN
+                                         : 0),
     };
     buffer_release(&made);
     memory_check_errno();

@@ -7,13 +7,15 @@
 
 /* An empty span is something not known. */
 struct frame_text {
-    struct span symbol;  /* without an offset; mangled or not */
-    struct span mangled; /* where `symbol` is demangled already and the input has both */
-    struct span dso;     /* a path or a name in brackets, with or without " (deleted)" */
+    struct span symbol;     /* without an offset; mangled or not */
+    struct span mangled;    /* where `symbol` is demangled already and the input has both */
+    struct span dso;        /* a path or a name in brackets, with or without " (deleted)" */
+    struct mapping mapping; /* what else is known of the dso; its path is ignored */
+    uint64_t address;
     struct span file;
     uint32_t line;
     bool high_address; /* the top bit is set: with no dso, that means the kernel */
-    bool inlined, is_jit;
+    bool inlined, is_jit, is_group;
 };
 
 /* Demangles `_Z` and `_R` names, drops a Rust hash, and names a missing symbol after its dso.

@@ -5,23 +5,49 @@
 
 #include "pprof.pb-c.h"
 
-/* Sample types. The second stands in for an event that has no name. */
+/* Of all but the samples, unpacked; and of the samples too, unless they come last, as ours do. */
+#define PPROF_MAX_TABLE_BYTES ((size_t)512 << 20)
+#define PPROF_MAX_SAMPLE_TYPES 4096
+
+/* Sample types. Each event has one for its samples, and then one for its periods if it has any. The
+ * first event's samples are "samples", and the others' "samples of EVENT". */
 #define PPROF_SAMPLES "samples"
-#define PPROF_PERIOD "period"
+#define PPROF_SAMPLES_OF "samples of "
+#define PPROF_PERIOD "period" /* stands in for an event that has no name */
 #define PPROF_UNIT_COUNT "count"
 
-/* Labels. */
+/* Labels. The last two say what frames that were dropped or cut off would have shown. */
 #define PPROF_COMM "comm"
 #define PPROF_PID "pid"
 #define PPROF_TID "tid"
+#define PPROF_IN_INTERRUPT "in_interrupt"
+#define PPROF_CALLEES_CUT "callees_cut"
 
-/* Comments: each is followed by a number. */
+/* Comments, each followed by a number. */
 #define PPROF_LOST_EVENTS "lost events: "
+#define PPROF_LARGE_COUNTS "counts are periods: "
+
+/* The same for one event. For any but the first, "EVENT: " comes before them. */
 #define PPROF_MAX_STACK "stack depth limit: "
 #define PPROF_DUMP_BYTES "stack dump bytes: "
 #define PPROF_DUMPS_TOO_SMALL "stacks that outran the dump: "
+#define PPROF_FIELDS "fields: " /* followed by their names */
+#define PPROF_SAVED_FIELDS                                                                         \
+    (FIELD_COMM | FIELD_PID | FIELD_TID | FIELD_EVENT | FIELD_IP | FIELD_SYM | FIELD_DSO |         \
+     FIELD_SRCLINE | FIELD_CALLCHAIN)
 
-/* A location with this address bit and no mapping is in the kernel. */
+/* Comments, each followed by a list of numbers. */
+#define PPROF_BUILT "mappings built at: " /* nanoseconds since 1970, or 0, for each in order */
+#define PPROF_ESCAPED                                                                              \
+    "escaped strings: " /* in which \xNN stands for a backslash, or is not UTF-8 */
+
+/* An address is the binary's own, with its mapping's index above these bits. So the program's are
+ * as objdump prints them, which older versions of `go tool pprof -disasm` need. */
+#define PPROF_ADDRESS_BITS 40
+
+/* A location of one of these kinds has only this bit for an address. */
 #define PPROF_KERNEL_BIT ((uint64_t)1 << 63)
+#define PPROF_GROUP_BIT ((uint64_t)1 << 62)
+#define PPROF_JIT_BIT ((uint64_t)1 << 61)
 
 #endif

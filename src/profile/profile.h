@@ -1,73 +1,97 @@
-/* profile/profile.h: the one model, which every reader fills and every report reads.
+/* profile/profile.h: the one model, which every reader fills and which never changes afterwards.
  *
- * Strings, frames and owners are each stored once. Every string in the model comes from
- * profile_string, so equal strings are equal pointers, and NULL means "not known".
+ * A row is the weight of one stack in one context. Strings, mappings, frames and contexts are each
+ * stored once. Every string in the model comes from profile_string, so equal strings are equal
+ * pointers, and NULL means "not known".
  * Ids depend on how threads were scheduled: no output may depend on their order.
- * The three interning calls are safe on any thread; read the arrays only once reading is over. */
+ * The interning calls are safe on any thread; read the arrays only once reading is over. */
 #ifndef PROFILE_PROFILE_H
 #define PROFILE_PROFILE_H
 
 #include <pthread.h>
 
-#include "base/interner.h"
-#include "base/memory.h"
+#include "base/files.h"
 #include "base/notes.h"
 
 #define MAX_STACK_DEPTH 65536
-#define UNIT_SAMPLES "samples"
-#define UNIT_EVENTS "events" /* of an event that has no name */
-#define UNIT_NANOSECONDS "nanoseconds"
+#define NO_FRAME UINT32_MAX
 #define NO_NUMBER INT32_MIN /* for a pid, tid or cpu; -1 is a value that perf prints */
+#define NO_TIME UINT64_MAX
+#define NS_DIGITS 9
+#define US_DIGITS 6
+#define UNIT_NANOSECONDS "nanoseconds"
+#define UNIT_PARTS "samples/" /* and a power of ten, for counts with fractions */
 #define WEIGHTS_OVERFLOW "the weights add up to more than the limit of 2^63 - 1"
 
 typedef uint32_t frame_id;
-typedef uint32_t owner_id;
+typedef ARRAY(const char *) string_list;
+
+/* What is kept of each sample beyond its event and its frames' names. Less kept means fewer rows.
+ */
+enum need {
+    NEED_COMMS = 1 << 0,
+    NEED_THREADS = 1 << 1, /* pid and tid */
+    NEED_CPUS = 1 << 2,
+    NEED_RUNS = 1 << 3,      /* which input it came from */
+    NEED_TIMES = 1 << 4,     /* each sample, in profile.timed */
+    NEED_INLINED = 1 << 5,   /* without this, a reader may leave inlined frames out */
+    NEED_LINES = 1 << 6,     /* file and line, and when the binary was built */
+    NEED_ADDRESSES = 1 << 7, /* each frame's, with its mapping's build id and extent */
+};
+
+/* A binary, the kernel, or other memory that holds code. All but the path may be unknown. */
+struct mapping {
+    const char *path; /* or a name in brackets */
+    const char *build_id;
+    int64_t built_ns;      /* since 1970 */
+    uint64_t offset, size; /* of its code, in the file */
+    uint64_t address;      /* of that, as the binary itself has it */
+};
 
 enum frame_flag {
     FRAME_KERNEL = 1,
     FRAME_INLINED = 2, /* its code is part of the next frame out */
     FRAME_JIT = 4,
     FRAME_UNKNOWN = 8, /* no symbol: the name is the dso in brackets */
-    FRAME_GROUP = 16,  /* no function, but the command or thread that --by puts above a stack */
+    FRAME_GROUP = 16,  /* no function, but what --by puts above a stack */
 };
 
 struct frame {
     const char *name;    /* never NULL */
     const char *mangled; /* the name as recorded, where that differs */
-    const char *dso, *file;
-    uint32_t line; /* 0 if not known */
+    const struct mapping *mapping;
+    const char *file;
+    uint64_t address; /* an offset in the mapping's file, within the instruction; 0 if not known */
+    uint32_t line;    /* 0 if not known */
     uint32_t flags;
 };
 
-/* Whose samples these are. What the run does not need (enum need) is left unknown. */
-struct owner {
-    const char *comm;
-    int32_t pid, tid;
-    uint64_t input; /* index in profile.inputs, under NEED_RUNS */
+/* The last two say what a stack showed before any of its frames were cut off or dropped. */
+struct stack {
+    const frame_id *frames; /* innermost first, at least one */
+    uint32_t depth : 31, in_interrupt : 1;
+    frame_id leaf; /* where the time was spent; NO_FRAME if that function has been cut off */
 };
 
-/* Samples with the same frames and owner. Each reading thread keeps its own, so a profile may
- * list a stack more than once: add them up. */
-struct stack {
-    frame_id *frames; /* innermost first, at least one, with room for one more */
-    uint32_t depth;
-    owner_id owner;
-    uint64_t samples, period;
+/* Whose samples these are, and of what. What is not needed (enum need) is left unknown. */
+struct context {
+    const char *event, *comm;
+    int32_t pid, tid, cpu;
+    uint32_t run; /* index in profile.inputs */
+};
+
+/* Each reading thread keeps its own stacks and rows, so a pair may come more than once. */
+struct row {
+    uint32_t stack, context;
+    uint64_t samples;
+    uint64_t weight; /* the samples' periods, or without those their count */
 };
 
 /* One sample, or the several that one line of a saved profile stands for. */
-struct moment {
+struct timed_sample {
+    uint64_t order; /* of the input, and then within it */
     uint64_t time_ns, samples, period;
-    size_t stack; /* index in profile.stacks */
-};
-
-/* What is kept of each sample beyond its frames' names. Less kept means fewer distinct stacks. */
-enum need {
-    NEED_COMMS = 1,
-    NEED_THREADS = 2,  /* pid and tid */
-    NEED_LINES = 4,    /* file and line */
-    NEED_RUNS = 8,     /* which input it came from */
-    NEED_MOMENTS = 16, /* each sample's time and stack; there is then one reading thread */
+    size_t row;
 };
 
 /* What an input's samples carry, named as in `perf script --fields`. */
@@ -79,7 +103,7 @@ enum field {
     FIELD_TIME = 1 << 4,
     FIELD_PERIOD = 1 << 5,
     FIELD_EVENT = 1 << 6,
-    FIELD_IP = 1 << 7,
+    FIELD_IP = 1 << 7, /* or something else that tells the kernel's frames */
     FIELD_SYM = 1 << 8,
     FIELD_DSO = 1 << 9,
     FIELD_SRCLINE = 1 << 10,
@@ -88,57 +112,80 @@ enum field {
     FIELD_NO_PERIOD = 1 << 13, /* some sample has none */
 };
 
+/* The name of one of those, or NULL. */
+const char *field_name(unsigned field);
+
+/* What the collectors count. The kept samples are those that passed the filters. */
+struct sample_counts {
+    unsigned fields;
+    uint64_t seen, kept, weight;          /* the last is of those kept */
+    uint64_t first_time_ns, last_time_ns; /* of those seen */
+    uint64_t least_period, most_period;   /* of those kept */
+    uint64_t dumps_too_small;             /* kept samples whose stack outran dump_bytes */
+};
+
+#define NO_SAMPLES ((struct sample_counts){.first_time_ns = NO_TIME, .least_period = UINT64_MAX})
+
+void sample_counts_add(struct sample_counts *sum, const struct sample_counts *more);
+
+/* One event of one input. */
+struct metric {
+    const struct input *input;
+    const char *event;
+    const char *unit;       /* of its periods, where the event's name does not tell */
+    uint32_t max_stack;     /* the depth at which the recorder cuts stacks; 0 if not known */
+    uint32_t dump_bytes;    /* the stack bytes saved with each DWARF sample */
+    unsigned lacked_fields; /* by some of the inputs that it was saved from */
+    struct sample_counts counts;
+};
+
 /* How often something happened in an input, and on which line first (0 if it has no lines). */
 struct incidents {
     uint64_t count, first_line;
 };
 
-/* The least and the most of some periods, and a divisor of them all. All zeros is none. */
-struct period_range {
-    uint64_t least, most, divisor;
-    bool has_any;
-};
-
 /* What is known of one input as a whole. */
 struct input {
-    const char *path; /* as given, or "standard input" */
-    const char *kind; /* "perf script", "pprof", ... */
+    const char *path;   /* as given, or "standard input" */
+    const char *kind;   /* "perf script", "pprof", ... */
+    int64_t written_ns; /* when its file was; 0 for a pipe */
 
-    /* The reader sets these. */
-    unsigned fields;          /* those of frames; the collectors add those of samples */
-    const char *unit;         /* of its periods, where the event's name does not tell */
-    bool weighs_samples;      /* has periods, but is weighed by samples unless the user says not */
-    uint32_t max_stack;       /* the depth at which the recorder cuts stacks; 0 if not known */
-    uint32_t dump_bytes;      /* the stack bytes saved with each DWARF sample */
-    uint64_t dumps_too_small; /* kept samples whose stack outran those bytes */
-    uint64_t duration_ns;     /* where the samples have no times to tell it */
+    /* Those that the input lists, in its order, and then the others by name. */
+    ARRAY(struct metric *) metrics;
+    struct interner metric_index; /* by event */
+    size_t listed_metrics;
+
+    unsigned fields;       /* those of frames */
+    uint32_t max_stack;    /* for the metrics that it does not list */
+    bool weighs_samples;   /* has periods, but is weighed by samples unless the user says not */
+    bool has_large_counts; /* that are more likely periods than numbers of samples */
+    uint64_t duration_ns;  /* where the samples have no times to tell it */
     struct incidents lost_events, unread_lines;
     struct notes notes;
-
-    /* The collectors set these: all samples, those of the chosen event, those that passed. */
-    uint64_t samples_seen, samples_of_event, samples_kept;
-    uint64_t first_time_ns, last_time_ns; /* of those of the event */
-    struct period_range periods;          /* of those that passed */
 };
 
 /* How many samples had one event and command, whether or not they were kept. */
-struct census_row {
+struct command_count {
     const char *event, *comm;
     uint64_t samples;
-    bool of_event, of_command; /* passed --event; passed --exe */
+    bool is_wanted; /* by --exe */
 };
 
 struct profile {
     ARRAY(struct frame) frames;
-    ARRAY(struct owner) owners;
+    ARRAY(struct context) contexts;
     ARRAY(struct stack) stacks;
-    ARRAY(struct moment) moments; /* in input order, under NEED_MOMENTS */
+    ARRAY(struct row) rows;
+    ARRAY(struct timed_sample) timed; /* in input order */
     ARRAY(struct input) inputs;
-    ARRAY(struct census_row) census; /* a pair may come more than once */
-    const char *event;               /* the one that counts; NULL if no input names any */
+    ARRAY(struct command_count) commands; /* a pair may come more than once */
+    unsigned
+        decimals; /* of the counts, where some have fractions: weights are then in such parts */
 
     pthread_mutex_t lock;
-    struct interner strings, frame_index, owner_index;
+    struct interner strings, mapping_index, frame_index, context_index;
+    ARRAY(const struct mapping *) mappings;
+    struct arena storage;
     ARRAY(struct arena) stack_storage;
 };
 
@@ -148,20 +195,54 @@ static inline bool add_weight(uint64_t *sum, uint64_t weight)
     return !__builtin_add_overflow(*sum, weight, sum) && *sum <= INT64_MAX;
 }
 
-struct profile *profile_new(void);
+static inline uint64_t power_of_ten(unsigned exponent)
+{
+    uint64_t power = 1;
+    while (exponent--)
+        power *= 10;
+    return power;
+}
+
+struct profile *profile_new(size_t input_count);
 void profile_free(struct profile *profile);
+
+/* Ends the reading. Fails if the weights overflow. */
+bool profile_finish(struct profile *profile, struct error *err);
+
+/* Drops the rows and their stacks, for a reader that hands them over as it goes. */
+void profile_forget_rows(struct profile *profile);
 
 /* The profile's own copy of `text`, ending in a NUL. */
 const char *profile_string(struct profile *profile, struct span text);
 
-/* The frame's strings must come from profile_string. */
+/* The strings in these must come from profile_string. */
+const struct mapping *profile_mapping(struct profile *profile, const struct mapping *mapping);
 frame_id profile_frame(struct profile *profile, const struct frame *frame);
-owner_id profile_owner(struct profile *profile, const struct owner *owner);
+uint32_t profile_context(struct profile *profile, const struct context *context);
 
 /* A copy of a frame, for a reader that runs while others add frames. */
 struct frame profile_frame_at(struct profile *profile, frame_id id);
 
-/* Whether all within this frame is an interrupt's work, and none of the interrupted code's. */
+/* Finds the metric or adds it; `event` may be NULL. One thread at a time for each input. The second
+ * is for the events that an input lists, and must come before its samples are counted. */
+struct metric *input_metric(struct input *input, const char *event);
+struct metric *input_list_metric(struct input *input, const char *event);
+
+/* Of all its events. */
+uint64_t input_samples_seen(const struct input *input);
+
+/* A set of enum field. */
+static inline unsigned metric_fields(const struct metric *metric)
+{
+    return (metric->counts.fields | metric->input->fields) & ~metric->lacked_fields;
+}
+
+static inline const char *frame_dso(const struct frame *frame)
+{
+    return frame->mapping ? frame->mapping->path : NULL;
+}
+
+/* Whether all within this frame is the work of a hardware interrupt, and none of the program's. */
 bool frame_enters_interrupt(const struct frame *frame);
 
 /* Orders two of its strings bytewise, with NULL as the empty one. */

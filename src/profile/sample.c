@@ -1,6 +1,14 @@
 #include "profile/sample.h"
 
-#include "base/buffer.h"
+#include "profile/event.h"
+
+bool sample_filter_passes_event(const struct sample_filter *filter, const char *event)
+{
+    for (size_t i = 0; i < filter->events.count; i++)
+        if (event_likeness(filter->events.items[i], event) != EVENTS_DIFFER)
+            return true;
+    return !filter->events.count;
+}
 
 bool sample_filter_passes_command(const struct sample_filter *filter, const char *comm)
 {
@@ -29,26 +37,4 @@ bool sample_filter_passes_numbers(const struct sample_filter *filter, const stru
            (!filter->has_time ||
             (sample->time_ns != NO_TIME && sample->time_ns >= filter->from_ns &&
              sample->time_ns <= filter->to_ns));
-}
-
-/* cpu_core/cycles/ and cpu_atom/cycles/ are cycles; cpu_core/cycles/u is cycles:u. */
-const char *event_name(struct profile *profile, struct span recorded)
-{
-    if (!span_drop_prefix(&recorded, "cpu_core/") && !span_drop_prefix(&recorded, "cpu_atom/"))
-        return profile_string(profile, recorded);
-
-    struct buffer name = {0};
-    buffer_append(&name, span_split(&recorded, '/'));
-    span_drop_prefix(&recorded, ":");
-    if (recorded.size)
-        buffer_printf(&name, ":%.*s", SPAN_ARGS(recorded));
-    const char *event = profile_string(profile, buffer_span(&name));
-    buffer_release(&name);
-    return event;
-}
-
-bool event_is_clock(const char *event)
-{
-    struct span name = span_of(event);
-    return span_starts_with(name, "cpu-clock") || span_starts_with(name, "task-clock");
 }

@@ -2,21 +2,23 @@
 #ifndef PROFILE_SAMPLE_H
 #define PROFILE_SAMPLE_H
 
-#include "base/files.h"
 #include "profile/profile.h"
 
-#define NO_TIME UINT64_MAX
-#define NS_DIGITS 9
-#define US_DIGITS 6
 #define COMM_BYTES 15 /* the kernel's TASK_COMM_LEN, less the NUL */
+#define MOST_DECIMALS 9
 
 struct sample {
     const char *event, *comm; /* from profile_string, or NULL */
     int32_t pid, tid, cpu;    /* or NO_NUMBER */
-    bool has_period;
-    uint64_t time_ns; /* or NO_TIME */
-    uint64_t count;   /* how many samples this stands for: 1, except in saved profiles */
-    uint64_t period;  /* of all `count` together */
+    bool has_period, has_chain;
+    bool outran_dump : 1;                  /* its stack went on beyond the bytes that were saved */
+    bool in_interrupt : 1, lacks_leaf : 1; /* as a saved profile remembers; see struct stack */
+    uint64_t time_ns;                      /* or NO_TIME */
+    uint64_t count; /* how many samples this stands for: 1, except in saved profiles */
+    union {
+        uint64_t period;    /* of all `count` together */
+        uint64_t shortfall; /* without a period: by how many billionths `count` was rounded up */
+    };
 };
 
 /* One sample of which nothing is known yet. */
@@ -29,26 +31,20 @@ struct number_range {
 };
 
 typedef ARRAY(struct number_range) number_ranges;
-typedef ARRAY(const char *) string_list;
 
 /* An empty list lets everything through. */
 struct sample_filter {
-    const char *event;
+    string_list events; /* whatever could be taken for one of them passes */
     string_list commands;
     number_ranges pids, tids, cpus;
     bool has_time;
     uint64_t from_ns, to_ns; /* both ends count */
 };
 
+bool sample_filter_passes_event(const struct sample_filter *filter, const char *event);
 bool sample_filter_passes_command(const struct sample_filter *filter, const char *comm);
 
 /* The filters on pid, tid, cpu and time. */
 bool sample_filter_passes_numbers(const struct sample_filter *filter, const struct sample *sample);
-
-/* The name under which an event counts: the halves of a hybrid CPU's event share one. */
-const char *event_name(struct profile *profile, struct span recorded);
-
-/* Whether the event's periods are nanoseconds. NULL is no clock. */
-bool event_is_clock(const char *event);
 
 #endif

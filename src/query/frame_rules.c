@@ -24,15 +24,14 @@ static void release(pattern_list *patterns)
     free(patterns->items);
 }
 
-bool frame_rules_init(struct frame_rules *rules, const struct select_options *options,
-                      struct view *view, struct error *err)
+bool frame_rules_init(struct frame_rules *rules, const struct query *query, struct error *err)
 {
-    *rules = (struct frame_rules){options, view, renamer_new(&options->rename, err)};
-    return rules->renamer && compile(&rules->counted, &options->symbols, options->style, err) &&
-           compile(&rules->counted, &options->budgets, options->style, err) &&
-           compile(&rules->excludes, &options->excludes, options->style, err) &&
-           compile(&rules->skips, &options->skips, options->style, err) &&
-           compile(&rules->onlys, &options->onlys, options->style, err);
+    *rules = (struct frame_rules){query, renamer_new(&query->rename, query->baseline_runs, err)};
+    return rules->renamer && compile(&rules->counted, &query->symbols, query->style, err) &&
+           compile(&rules->counted, &query->budgets, query->style, err) &&
+           compile(&rules->excludes, &query->excludes, query->style, err) &&
+           compile(&rules->skips, &query->skips, query->style, err) &&
+           compile(&rules->onlys, &query->onlys, query->style, err);
 }
 
 void frame_rules_release(struct frame_rules *rules)
@@ -42,8 +41,6 @@ void frame_rules_release(struct frame_rules *rules)
     release(&rules->excludes);
     release(&rules->skips);
     release(&rules->onlys);
-    interner_release(&rules->function_index);
-    free(rules->marks.items);
     free(rules->counted_matches.items);
 }
 
@@ -68,31 +65,11 @@ static bool match_any(const pattern_list *patterns, const struct frame *frame, c
     return true;
 }
 
-static const char *add_function(struct frame_rules *rules, struct span name, uint32_t flags)
-{
-    struct view *view = rules->view;
-    bool added;
-    const struct interned *known =
-        interner_put(&rules->function_index, name.data, name.size, &added);
-    if (added)
-        ARRAY_PUSH(view->functions, (struct function){known->key});
-    view->functions.items[known->value].flags |= flags;
-    ARRAY_PUSH(view->function_of, known->value);
-    return known->key;
-}
-
-static void add_marks(struct frame_rules *rules, unsigned marks)
-{
-    ARRAY_PUSH(rules->marks, (uint8_t)marks);
-    ARRAY_PUSH(rules->view->is_match, (marks & MARK_PICKS) != 0);
-    rules->all_marks |= marks;
-}
-
 static bool mark_counted(struct frame_rules *rules, const struct frame *frame, const char *shown,
                          unsigned *marks, struct error *err)
 {
     for (size_t i = 0; i < rules->counted.count; i++) {
-        bool matched = false, picks = i == 0 && rules->options->use != SYMBOLS_COUNTED;
+        bool matched = false, picks = i == 0 && rules->query->use != SYMBOLS_COUNTED;
         bool is_elsewhere =
             picks && rules->wanted_file.size &&
             !(frame->file && memmem(frame->file, strlen(frame->file), rules->wanted_file.data,
@@ -106,17 +83,26 @@ static bool mark_counted(struct frame_rules *rules, const struct frame *frame, c
     return true;
 }
 
-static bool mark_frame(struct frame_rules *rules, const struct frame *frame, struct error *err)
+/* Whether a rewrite took the base name of a path out of a frame's name. */
+static bool hides(struct span before, const char *shown, const char *path)
 {
-    const struct select_options *options = rules->options;
-    struct span name;
-    if (!renamer_apply(rules->renamer, frame, &name, err))
-        return false;
-    const char *shown = add_function(rules, name.size ? name : span_of("[other]"), frame->flags);
+    const char *name = span_basename(span_of(path)).data;
+    return path && span_find(before, name) && !strstr(shown, name);
+}
 
-    unsigned marks = options->no_kernel && (frame->flags & FRAME_KERNEL) ? MARK_KERNEL : 0;
+static bool mark_frame(struct frame_rules *rules, struct view *view, const struct frame *frame,
+                       bool drops_inlined, struct error *err)
+{
+    const struct query *query = rules->query;
+    struct span before, name;
+    if (!renamer_apply(rules->renamer, frame, &before, &name, err))
+        return false;
+    bool is_named = name.size || (frame->flags & FRAME_GROUP);
+    const char *shown = view_name_frame(view, is_named ? name : span_of("[other]"), frame->flags);
+
+    unsigned marks = query->no_kernel && (frame->flags & FRAME_KERNEL) ? MARK_KERNEL : 0;
     bool excludes = false, wanted = !rules->onlys.count;
-    bool skipped = marks || (options->no_inline && (frame->flags & FRAME_INLINED));
+    bool skipped = marks || (drops_inlined && (frame->flags & FRAME_INLINED));
     for (size_t i = 0; i < COUNT_OF(default_skips); i++)
         skipped |= strcmp(frame->name, default_skips[i]) == 0;
     if (!mark_counted(rules, frame, shown, &marks, err) ||
@@ -124,57 +110,48 @@ static bool mark_frame(struct frame_rules *rules, const struct frame *frame, str
         !match_any(&rules->skips, frame, shown, &skipped, err) ||
         !match_any(&rules->onlys, frame, shown, &wanted, err))
         return false;
-    bool is_dropped =
-        (skipped || !wanted) && !(options->keeps_interrupts && frame_enters_interrupt(frame));
-    add_marks(rules, marks | (excludes ? MARK_EXCLUDES : 0) | (is_dropped ? MARK_DROPPED : 0));
+    marks |= (excludes ? MARK_EXCLUDES : 0) | (skipped || !wanted ? MARK_DROPPED : 0);
+    if ((query->baseline_runs || query->is_for_saving) && frame_enters_interrupt(frame))
+        marks |= MARK_INTERRUPT;
+    if (query->is_for_saving && query->rename.rewrites.count)
+        marks |= (hides(before, shown, frame_dso(frame)) ? MARK_HIDES_DSO : 0) |
+                 (hides(before, shown, frame->file) ? MARK_HIDES_FILE : 0);
+    view->marks.items[view->marks.count - 1] = (uint8_t)marks;
+    rules->all_marks |= marks;
     return true;
 }
 
-static bool mark_new_frames(struct frame_rules *rules, struct error *err)
+static bool mark_frames(struct frame_rules *rules, struct view *view, bool drops_inlined,
+                        struct error *err)
 {
-    const struct profile *profile = rules->view->profile;
-    while (rules->marks.count < profile->frames.count)
-        if (!mark_frame(rules, &profile->frames.items[rules->marks.count], err))
+    rules->counted_matches.count = view->function_of.count = view->marks.count = 0;
+    for (size_t i = 0; i < view->profile->frames.count; i++)
+        if (!mark_frame(rules, view, &view->profile->frames.items[i], drops_inlined, err))
             return false;
     return true;
 }
 
-/* Reads the symbol as weave.c:weave, and starts again. */
-static bool retry_with_file(struct frame_rules *rules, struct error *err)
+/* Reads the symbol as weave.c:weave, if it can be. */
+static bool take_file_from_symbol(struct frame_rules *rules)
 {
-    struct span function = span_of(rules->options->symbols.items[0]);
+    struct span function = span_of(rules->query->symbols.items[0]);
     struct span file = span_split(&function, ':');
-    if (!file.size || !function.size || function.data[0] == ':')
-        return true;
     struct error no_pattern;
-    struct pattern *pattern = pattern_new(function, rules->options->style, &no_pattern);
+    struct pattern *pattern = file.size && function.size && function.data[0] != ':'
+                                  ? pattern_new(function, rules->query->style, &no_pattern)
+                                  : NULL;
     if (!pattern)
-        return true;
+        return false;
     pattern_free(rules->counted.items[0]);
     rules->counted.items[0] = pattern;
     rules->wanted_file = file;
-    rules->marks.count = rules->counted_matches.count = 0;
-    rules->view->function_of.count = rules->view->is_match.count = 0;
-    return mark_new_frames(rules, err);
+    return true;
 }
 
-bool frame_rules_update(struct frame_rules *rules, struct error *err)
+bool frame_rules_apply(struct frame_rules *rules, struct view *view, bool drops_inlined,
+                       struct error *err)
 {
-    return mark_new_frames(rules, err) &&
-           (rules->options->use != SYMBOL_PICKS || (rules->all_marks & MARK_PICKS) ||
-            retry_with_file(rules, err));
-}
-
-frame_id frame_rules_add_own(struct frame_rules *rules, struct span name, uint32_t flags)
-{
-    /* It is not interned, so that it cannot be taken for a recorded frame of the same name. */
-    struct profile *profile = rules->view->profile;
-    struct frame frame = {profile_string(profile, name), .flags = flags};
-    frame_id id = (frame_id)profile->frames.count;
-    ARRAY_PUSH(profile->frames, frame);
-    add_function(rules, name, flags);
-    add_marks(rules, 0);
-    for (size_t i = 0; i < rules->counted.count; i++)
-        ARRAY_PUSH(rules->counted_matches, false);
-    return id;
+    return mark_frames(rules, view, drops_inlined, err) &&
+           (rules->query->use != SYMBOL_PICKS || (rules->all_marks & MARK_PICKS) ||
+            !take_file_from_symbol(rules) || mark_frames(rules, view, drops_inlined, err));
 }

@@ -18,7 +18,7 @@ struct rewrite {
 struct renamer {
     const struct rename_options *options;
     ARRAY(struct rewrite) rewrites;
-    struct buffer name;
+    struct buffer before, name;
 };
 
 static bool add_rewrites(struct renamer *renamer, const char *const *rules, size_t count,
@@ -40,13 +40,14 @@ static bool add_rewrites(struct renamer *renamer, const char *const *rules, size
     return true;
 }
 
-struct renamer *renamer_new(const struct rename_options *options, struct error *err)
+struct renamer *renamer_new(const struct rename_options *options, bool compares_runs,
+                            struct error *err)
 {
     struct renamer *renamer = NEW(struct renamer, 1);
     renamer->options = options;
     if (add_rewrites(renamer, default_rewrites, COUNT_OF(default_rewrites), err) &&
         add_rewrites(renamer, options->rewrites.items, options->rewrites.count, err) &&
-        (!options->compares_runs ||
+        (!compares_runs ||
          add_rewrites(renamer, stable_name_rewrites, stable_name_rewrite_count, err)))
         return renamer;
     renamer_free(renamer);
@@ -60,6 +61,7 @@ void renamer_free(struct renamer *renamer)
     for (size_t i = 0; i < renamer->rewrites.count; i++)
         pattern_free(renamer->rewrites.items[i].pattern);
     free(renamer->rewrites.items);
+    buffer_release(&renamer->before);
     buffer_release(&renamer->name);
     free(renamer);
 }
@@ -67,7 +69,7 @@ void renamer_free(struct renamer *renamer)
 static void name_by_granularity(const struct frame *frame, enum granularity granularity,
                                 struct buffer *name)
 {
-    struct span dso = span_basename(span_of(frame->dso ? frame->dso : "[unknown]"));
+    struct span dso = span_basename(span_of(frame->mapping ? frame->mapping->path : "[unknown]"));
     if (granularity == BY_FILE && frame->file)
         buffer_append(name, span_of(frame->file));
     else if (granularity == BY_FILE && dso.data[0] != '[')
@@ -80,11 +82,15 @@ static void name_by_granularity(const struct frame *frame, enum granularity gran
         buffer_printf(name, " %s:%u", span_basename(span_of(frame->file)).data, frame->line);
 }
 
-bool renamer_apply(struct renamer *renamer, const struct frame *frame, struct span *name,
-                   struct error *err)
+bool renamer_apply(struct renamer *renamer, const struct frame *frame, struct span *before,
+                   struct span *name, struct error *err)
 {
-    renamer->name.size = 0;
-    name_by_granularity(frame, renamer->options->granularity, &renamer->name);
+    bool is_group = frame->flags & FRAME_GROUP; /* of a profile that was saved with --by */
+    renamer->before.size = renamer->name.size = 0;
+    name_by_granularity(frame, is_group ? BY_FUNCTION : renamer->options->granularity,
+                        &renamer->before);
+    *before = buffer_span(&renamer->before);
+    buffer_append(&renamer->name, *before);
     for (size_t i = 0; i < renamer->rewrites.count; i++) {
         const struct rewrite *rewrite = &renamer->rewrites.items[i];
         if (!pattern_replace(rewrite->pattern, rewrite->replacement, &renamer->name, err))
@@ -92,6 +98,6 @@ bool renamer_apply(struct renamer *renamer, const struct frame *frame, struct sp
     }
     if (renamer->options->short_names && renamer->options->granularity <= BY_LINE)
         shorten_name(&renamer->name);
-    *name = buffer_span(&renamer->name);
+    *name = (struct span){buffer_text(&renamer->name), renamer->name.size};
     return true;
 }

@@ -10,17 +10,18 @@ struct rename_options {
     enum granularity granularity;
     string_list rewrites; /* each "REGEX=>TEXT" */
     bool short_names;
-    bool compares_runs; /* drop what varies from run to run */
 };
 
 struct renamer;
 
-/* The options must outlive it. */
-struct renamer *renamer_new(const struct rename_options *options, struct error *err);
+/* The options must outlive it. To compare runs, it drops what varies from one to the next. */
+struct renamer *renamer_new(const struct rename_options *options, bool compares_runs,
+                            struct error *err);
 void renamer_free(struct renamer *renamer);
 
-/* *name lasts until the next call, and may be empty. */
-bool renamer_apply(struct renamer *renamer, const struct frame *frame, struct span *name,
-                   struct error *err);
+/* Gives the name before the rewrites, and after them with a NUL. Both last until the next call, and
+ * may be empty. */
+bool renamer_apply(struct renamer *renamer, const struct frame *frame, struct span *before,
+                   struct span *name, struct error *err);
 
 #endif

@@ -185,15 +185,17 @@ static bool end_entry(struct bpf_reader *reader, struct span value, struct error
     if (!span_to_u64(span_trim(value), &sample->count))
         return fail(err, "a stack's value must be a whole number, as from count() or sum()");
     sample->has_period = reader->counts_microseconds;
+    if (sample->has_period)
+        sample->event = profile_string(reader->reading->profile, span_of("off-cpu"));
     if (sample->has_period && __builtin_mul_overflow(sample->count, NS_PER_US, &sample->period))
         return fail(err, WEIGHTS_OVERFLOW);
-    reading_saw_event(reader->reading, sample->event);
+    input_list_metric(reader->reading->input, sample->event)->unit =
+        sample->has_period ? UNIT_NANOSECONDS : NULL;
     if (!sample->count || !collector_accepts(collector, sample))
         return true;
     end_part(reader, false);
     name_frames(reader, &reader->kernel);
     name_frames(reader, &reader->user);
-    ARRAY_RESERVE(reader->frames, reader->frames.count + 1);
     return collector_add(collector, sample, reader->frames.items, reader->frames.count, err);
 }
 
@@ -275,10 +277,8 @@ static bool read_line(struct bpf_reader *reader, struct error *err)
                read_map_entry(reader, line, err);
     if (line.size && is_blank(line.data[0]))
         return read_bcc_line(reader, line, err);
-    if (span_starts_with(line, "Tracing off-CPU time (us)")) {
-        reader->counts_microseconds = true;
-        reader->reading->input->unit = UNIT_NANOSECONDS;
-    }
+    if (span_starts_with(line, "Tracing off-CPU time (us)"))
+        reader->counts_microseconds = reader->reading->input->has_large_counts = true;
     return !line.size || !(reader->part.count || reader->kernel.count) ||
            span_starts_with(line, "WARN") ||
            fail(err, "a frame is not indented; was the text wrapped by a terminal?");

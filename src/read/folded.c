@@ -5,14 +5,20 @@
  *      10                                       py-spy's samples outside Python
  */
 #include "profile/naming.h"
+#include <math.h>
+
 #include "read/io/blocks.h"
 #include "read/io/pasted.h"
 #include "read/perf_script/frame_line.h"
+
+#define MOST_COUNT_BYTES 63
+#define LARGE_COUNT 1000
 
 struct folded_thread {
     struct interner names; /* to frame ids */
     unsigned fields;       /* that the kinds of its frames give */
     bool has_one_count, has_two_counts;
+    ptrdiff_t large_lead; /* of the lines with a large count over the others */
     ARRAY(frame_id) frames;
     struct buffer previous;        /* sorted lines share their outer frames with the line before */
     ARRAY(uint32_t) previous_ends; /* of each of its frames, after the semicolon */
@@ -24,16 +30,34 @@ struct folded {
     struct folded_thread *threads;
 };
 
-static bool split_line(struct span line, struct span *stack, uint64_t *count)
+/* 12, 0.25 or 2.5e-1, as a sample's count and shortfall. */
+static bool read_count(struct span text, struct sample *sample)
+{
+    sample->shortfall = 0;
+    if (span_to_u64(text, &sample->count))
+        return true;
+    char digits[MOST_COUNT_BYTES + 1], *end;
+    if (!text.size || text.size > MOST_COUNT_BYTES)
+        return false;
+    *(char *)mempcpy(digits, text.data, text.size) = '\0';
+    long double count = strtold(digits, &end), whole = ceill(count);
+    if (*end || strspn(digits, "0123456789.eE+-") < text.size || count < 0 || count > INT64_MAX)
+        return false;
+    uint64_t one = power_of_ten(MOST_DECIMALS);
+    sample->count = (uint64_t)whole;
+    sample->shortfall = (uint64_t)llroundl((whole - count) * one);
+    sample->count -= sample->shortfall / one;
+    sample->shortfall %= one;
+    return true;
+}
+
+static bool split_line(struct span line, struct span *stack, struct sample *sample)
 {
     size_t size = line.size;
     while (size && !is_blank(line.data[size - 1]))
         size--;
-    struct span fraction = span_after(line, size), whole = span_split(&fraction, '.');
-    while (span_drop_suffix(&fraction, "0"))
-        ;
     *stack = span_trim((struct span){line.data, size});
-    return !fraction.size && span_to_u64(whole, count);
+    return read_count(span_after(line, size), sample);
 }
 
 static bool is_comment(struct span line)
@@ -49,7 +73,7 @@ bool folded_recognize(struct span head)
     bool is_cut = head.size > HEAD_BYTES / 2, has_semicolon = false, is_indented = false;
     for (struct span rest = without_bom(head); rest.size;) {
         struct span line = span_trim_end(span_split(&rest, '\n')), stack;
-        uint64_t count;
+        struct sample count;
         if (!line.size || is_comment(line))
             continue;
         if (!rest.size && is_cut && fitting + others)
@@ -72,7 +96,7 @@ bool folded_recognize(struct span head)
 /* difffolded.pl writes the count before a change, and then that after it. */
 static bool ends_in_count(struct span stack)
 {
-    uint64_t count;
+    struct sample count;
     return split_line(stack, &stack, &count);
 }
 
@@ -86,8 +110,7 @@ static frame_id frame_named(struct profile *profile, struct folded_thread *threa
         text.is_jit = span_drop_suffix(&name, "_[j]") || span_drop_suffix(&name, "_[0]") ||
                       span_drop_suffix(&name, "_[1]");
         text.symbol = name;
-        thread->fields |= (text.high_address || text.inlined || text.is_jit ? FIELD_IP : 0) |
-                          (text.inlined ? FIELD_INLINED : 0);
+        thread->fields |= (text.high_address || text.inlined || text.is_jit ? FIELD_IP : 0);
         known->value = name_frame(profile, &text);
     }
     return known->value;
@@ -112,7 +135,7 @@ static void read_frames(struct profile *profile, struct folded_thread *thread, s
     buffer_append(&thread->previous, span_after(stack, same));
 
     depth = thread->frames.count = thread->outermost_first.count;
-    ARRAY_RESERVE(thread->frames, depth + 1);
+    ARRAY_RESERVE(thread->frames, depth);
     for (size_t i = 0; i < depth; i++)
         thread->frames.items[i] = thread->outermost_first.items[depth - 1 - i];
 }
@@ -122,14 +145,13 @@ static bool parse(void *context, struct reader_thread *thread, struct block *blo
 {
     struct folded *folded = context;
     struct folded_thread *own = &folded->threads[thread - folded->reading->threads];
-    block->fields = FIELD_SYM | FIELD_CALLCHAIN;
     for (struct span rest = block->text; rest.size;) {
         struct span line = span_split(&rest, '\n'), stack;
         uncolor_line(line);
         line = span_trim_end(line);
         struct sample sample = SAMPLE_INIT;
         block->lines++;
-        bool fits = split_line(line, &stack, &sample.count);
+        bool fits = split_line(line, &stack, &sample);
         if (!line.size || (is_comment(line) && !(fits && span_find_last(stack, ';'))))
             continue;
         if (!fits)
@@ -142,6 +164,7 @@ static bool parse(void *context, struct reader_thread *thread, struct block *blo
             notes_add(&folded->reading->input->notes,
                       "warning: %s: the last line has no newline, so its count may be cut short",
                       folded->reading->input->path);
+        own->large_lead += sample.count > LARGE_COUNT ? 1 : -1;
         if (!sample.count || !collector_accepts(thread->collector, &sample))
             continue;
         read_frames(folded->reading->profile, own, stack);
@@ -155,11 +178,14 @@ bool folded_read(struct reading *reading, struct error *err)
 {
     static const struct block_format format = {.parse = parse};
     struct folded folded = {reading, NEW(struct folded_thread, reading->thread_count)};
+    reading->input->fields = FIELD_SYM | FIELD_CALLCHAIN;
     bool ok = blocks_read(reading, &format, &folded, err);
     bool has_one_count = false, has_two_counts = false;
+    ptrdiff_t large_lead = 0;
     for (size_t i = 0; i < reading->thread_count; i++) {
         struct folded_thread *thread = &folded.threads[i];
         reading->input->fields |= thread->fields;
+        large_lead += thread->large_lead;
         has_one_count |= thread->has_one_count;
         has_two_counts |= thread->has_two_counts;
         interner_release(&thread->names);
@@ -168,6 +194,7 @@ bool folded_read(struct reading *reading, struct error *err)
         free(thread->previous_ends.items);
         free(thread->outermost_first.items);
     }
+    reading->input->has_large_counts = large_lead > 0;
     free(folded.threads);
     return ok &&
            (has_one_count || !has_two_counts ||

@@ -19,30 +19,9 @@ struct batch {
     struct reader_thread *threads;
     atomic_size_t next_input;
     pthread_mutex_t lock;
-    pthread_cond_t input_ended;
-    bool *has_ended; /* by input */
-    size_t first_unended;
-    atomic_size_t failed_input; /* the number of inputs, while none has */
+    atomic_size_t failed_input; /* the number of paths, while none has */
     struct error *err;
 };
-
-const char *reading_saw_event(struct reading *reading, const char *event)
-{
-    struct batch *batch = reading->batch;
-    struct profile *profile = reading->profile;
-    if (batch) {
-        pthread_mutex_lock(&batch->lock);
-        while (!profile->event &&
-               batch->first_unended < (size_t)(reading->input - profile->inputs.items))
-            pthread_cond_wait(&batch->input_ended, &batch->lock);
-    }
-    if (event && !profile->event)
-        profile->event = event;
-    event = profile->event;
-    if (batch)
-        pthread_mutex_unlock(&batch->lock);
-    return event;
-}
 
 static bool read_input(struct batch *batch, size_t index, struct reader_thread *threads,
                        size_t thread_count, struct error *err)
@@ -59,13 +38,14 @@ static bool read_input(struct batch *batch, size_t index, struct reader_thread *
         .in = byte_stream_new(fd, batch->options->progress_bytes, err),
         .threads = threads,
         .thread_count = thread_count,
-        .batch = batch,
     };
     if (!reading.in)
         return false;
 
     const struct input_kind *kind = input_kind_of(byte_stream_head(reading.in));
+    struct file_times file;
     reading.input->kind = kind->name;
+    reading.input->written_ns = file_times_of(path, &file) ? file.written_ns : 0;
     for (size_t i = 0; i < thread_count; i++)
         collector_begin_input(threads[i].collector, index);
     const char *advice = foreign_file_advice(byte_stream_head(reading.in));
@@ -90,9 +70,6 @@ static bool read_next(struct batch *batch, struct reader_thread *threads, size_t
         error_prefix(&err, "%s", batch->profile->inputs.items[index].path);
         *batch->err = err;
     }
-    for (batch->has_ended[index] = true; batch->has_ended[batch->first_unended];)
-        batch->first_unended++;
-    pthread_cond_broadcast(&batch->input_ended);
     pthread_mutex_unlock(&batch->lock);
     return ok;
 }
@@ -104,41 +81,32 @@ static void read_whole_inputs(void *context, size_t thread)
         ;
 }
 
-bool read_inputs(struct profile *profile, const string_list *paths,
+bool read_inputs(struct profile *profile, const string_list *paths, size_t first,
                  const struct read_options *options, struct error *err)
 {
-    for (size_t i = 0; i < paths->count; i++) {
-        bool is_stdin = strcmp(paths->items[i], STDIN_PATH) == 0;
-        ARRAY_PUSH(profile->inputs, (struct input){is_stdin ? "standard input" : paths->items[i]});
-    }
-    if (options->filter.event)
-        profile->event = event_name(profile, span_of(options->filter.event));
+    for (size_t i = first; i < paths->count; i++)
+        profile->inputs.items[i].path =
+            strcmp(paths->items[i], STDIN_PATH) == 0 ? "standard input" : paths->items[i];
 
-    size_t thread_count = options->listener || options->needs & NEED_MOMENTS ? 1 : options->threads;
-    struct batch batch = {profile,
-                          paths,
-                          options,
-                          NEW(struct reader_thread, thread_count),
-                          .lock = PTHREAD_MUTEX_INITIALIZER,
-                          .input_ended = PTHREAD_COND_INITIALIZER,
-                          .has_ended = NEW(bool, paths->count + 1),
-                          .failed_input = paths->count,
-                          .err = err};
+    size_t thread_count = options->follower ? 1 : options->threads;
+    struct batch batch = {profile,      paths,
+                          options,      NEW(struct reader_thread, thread_count),
+                          first,        PTHREAD_MUTEX_INITIALIZER,
+                          paths->count, err};
     for (size_t i = 0; i < thread_count; i++)
         batch.threads[i].collector =
-            collector_new(profile, &options->filter, options->needs, options->listener);
+            collector_new(profile, &options->filter, options->needs, options->follower);
 
     size_t whole_threads = MIN(thread_count, MOST_OPEN_INPUTS);
-    if (paths->count >= INPUTS_PER_THREAD * whole_threads)
+    if (paths->count - first >= INPUTS_PER_THREAD * whole_threads)
         parallel_run(whole_threads, read_whole_inputs, &batch);
     while (read_next(&batch, batch.threads, thread_count))
         ;
 
-    for (size_t i = 0; i < thread_count; i++) {
-        collector_finish(batch.threads[i].collector);
+    for (size_t i = 0; i < thread_count; i++)
         frame_cache_free(batch.threads[i].frame_cache);
-    }
+    for (size_t i = 0; i < thread_count; i++)
+        collector_finish(batch.threads[i].collector);
     free(batch.threads);
-    free(batch.has_ended);
     return batch.failed_input == paths->count;
 }

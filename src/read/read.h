@@ -4,9 +4,10 @@
 
 #include "read/reader.h"
 
-/* `paths` come from paths_expand and must outlive the profile, which gets one input for each.
+/* Reads the paths from number `first` on into the inputs of those numbers. They come from
+ * paths_expand and must outlive the profile. Call profile_finish after the last.
  * An error names its input; of several, the first input's is given. */
-bool read_inputs(struct profile *profile, const string_list *paths,
+bool read_inputs(struct profile *profile, const string_list *paths, size_t first,
                  const struct read_options *options, struct error *err);
 
 #endif

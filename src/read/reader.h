@@ -1,20 +1,21 @@
 /* read/reader.h: what the reader of one kind of input is given, and the readers themselves.
- * A reader names its first event with reading_saw_event, then hands each sample to a thread's
- * collector. It need not name the input in an error: the caller does. */
+ * A reader lists its events with input_list_metric, the default first, then hands each sample to a
+ * thread's collector. It need not name the input in an error: the caller does. */
 #ifndef READ_READER_H
 #define READ_READER_H
 
 #include "profile/collector.h"
 #include "read/io/byte_stream.h"
 
+#define PERF_MAX_STACK 127 /* kernel.perf_event_max_stack, and perf script's --max-stack */
+
 struct read_options {
     struct sample_filter filter;
     unsigned needs; /* a set of enum need */
     size_t threads;
     size_t chunk_bytes;           /* how much text a thread takes at a time; 0 for the tuned size */
-    bool no_inline;               /* inlined frames will be dropped, so need not be found */
     const char *symfs, *kallsyms; /* for perf.data recorded elsewhere; may be NULL */
-    const struct sample_listener *listener; /* if set there is one thread, fed in input order */
+    const struct follower *follower; /* may be NULL; with one, there is one thread */
     atomic_uint_fast64_t *progress_bytes;
 };
 
@@ -32,13 +33,7 @@ struct reading {
     struct byte_stream *in;
     struct reader_thread *threads;
     size_t thread_count; /* the threads that this input may use */
-    struct batch *batch; /* of the inputs that are read together; may be NULL */
 };
-
-/* Makes `event`, from event_name, the one that counts, unless this input or an earlier one has
- * named one already; and returns the one that counts. NULL only asks. Call it before handing in a
- * sample that has an event. It may wait for earlier inputs. */
-const char *reading_saw_event(struct reading *reading, const char *event);
 
 /* Each kind has a test of byte_stream_head, and a reader. */
 bool bpf_stacks_recognize(struct span head);

@@ -78,7 +78,6 @@ static bool add_sample(struct statprof *dump, struct span line, uint64_t period,
     while (line.size)
         if (!add_frame(dump, span_split(&line, '\0'), err))
             return false;
-    ARRAY_RESERVE(dump->frames, dump->frames.count + 1);
     return !collector_accepts(collector, &sample) ||
            collector_add(collector, &sample, dump->frames.items, dump->frames.count, err);
 }
@@ -112,7 +111,7 @@ static bool add_samples(struct statprof *dump, struct span text, struct error *e
 bool statprof_read(struct reading *reading, struct error *err)
 {
     reading->input->fields = FIELD_IP | FIELD_SYM | FIELD_SRCLINE | FIELD_CALLCHAIN;
-    reading->input->unit = UNIT_NANOSECONDS;
+    input_list_metric(reading->input, NULL)->unit = UNIT_NANOSECONDS;
     reading->input->weighs_samples = true;
 
     struct buffer text = {0};

@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/process.h"
-#include "cli/leftovers.h"
 
 #define DATA_SIZE_OFFSET 48 /* in perf.data's header; it stays 0 until perf finishes */
 
@@ -45,16 +45,33 @@ static bool check_program(const char *name, struct error *err)
                          is_program(name) ? "; put ./ before it" : "");
 }
 
-static bool make_directory(struct recording *recording, struct error *err)
+bool recording_prepare(struct recording *recording, const struct record_options *options,
+                       struct error *err)
 {
-    const char *parent = span_of(getenv("TMPDIR")).size ? getenv("TMPDIR") : "/tmp";
-    buffer_printf(&recording->directory, "%s/" PROGRAM "-XXXXXX", parent);
+    recording->options = options;
+    if (!check_program(options->command[0], err))
+        return false;
+    buffer_printf(&recording->directory, "%s/perf-call-graph-XXXXXX", temporary_directory());
     if (!mkdtemp((char *)buffer_text(&recording->directory)))
-        return fail(err, "--run: cannot make a directory in %s: %s", parent, strerror(errno));
-    leftover_set(LEFTOVER_DIRECTORY, recording->directory.data);
+        return fail(err, "--run: cannot make a directory in %s: %s", temporary_directory(),
+                    strerror(errno));
     buffer_printf(&recording->path, "%s/perf.data", recording->directory.data);
-    leftover_set(LEFTOVER_RECORDING, buffer_text(&recording->path));
     return true;
+}
+
+/* A terminal that hangs up tells perf too, which would die with its file unfinished. So it starts
+ * as under nohup, and hears of that from us. */
+static bool start_perf(const char *const *arguments, pid_t *child, struct error *err)
+{
+    struct sigaction before;
+    sigaction(SIGHUP, &(struct sigaction){.sa_handler = SIG_IGN}, &before);
+    bool ok = process_start(
+        &(struct command){arguments, PROCESS_INHERIT, STDERR_FILENO, PROCESS_INHERIT}, child, err);
+    if (!ok && errno == ENOENT)
+        error_set(err, "--run needs perf, which is not on the PATH; install linux-perf (Debian), "
+                       "linux-tools-generic (Ubuntu) or perf (Fedora, Arch)");
+    sigaction(SIGHUP, &before, NULL);
+    return ok;
 }
 
 static bool run_to_the_end(const char *const *arguments, int *wait_status, struct error *err)
@@ -67,11 +84,7 @@ static bool run_to_the_end(const char *const *arguments, int *wait_status, struc
             sigaction(stop_signals[i], &stop, NULL);
     }
     pid_t child;
-    bool ok = process_start(
-        &(struct command){arguments, PROCESS_INHERIT, STDERR_FILENO, PROCESS_INHERIT}, &child, err);
-    if (!ok && errno == ENOENT)
-        error_set(err, "--run needs perf, which is not on the PATH; install linux-perf (Debian), "
-                       "linux-tools-generic (Ubuntu) or perf (Fedora, Arch)");
+    bool ok = start_perf(arguments, &child, err);
     if (ok) {
         perf_pid = child;
         if (stopped_by)
@@ -81,8 +94,6 @@ static bool run_to_the_end(const char *const *arguments, int *wait_status, struc
     }
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
         sigaction(stop_signals[i], &before[i], NULL);
-    if (stopped_by && stopped_by != SIGINT)
-        raise(stopped_by);
     return ok;
 }
 
@@ -97,16 +108,12 @@ static bool is_finished(const char *path)
     return is_read && data_bytes;
 }
 
-bool recording_make(struct recording *recording, const struct record_options *options,
-                    const char *event, struct error *err)
+bool recording_make(struct recording *recording, const string_list *events, struct error *err)
 {
-    recording->command = options->command[0];
-    if (!check_program(recording->command, err) || !make_directory(recording, err))
-        return false;
-
+    const struct record_options *options = recording->options;
     char frequency[32];
     snprintf(frequency, sizeof frequency, "--freq=%zu", options->frequency);
-    /* perf's cache of binaries is for recordings that outlive them, which this one will not. */
+    /* perf's cache of binaries is for recordings that outlive them, which this one seldom will. */
     const char *const words[] = {"perf",
                                  "record",
                                  "--quiet",
@@ -115,15 +122,17 @@ bool recording_make(struct recording *recording, const struct record_options *op
                                  options->call_graph == CALL_GRAPH_DWARF ? "--call-graph=dwarf"
                                                                          : "--call-graph=fp",
                                  options->frequency ? frequency : NULL,
-                                 event ? "--event" : NULL,
-                                 event,
                                  "--output",
-                                 recording->path.data,
-                                 "--"};
+                                 recording->path.data};
     string_list arguments = {0};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (words[i])
             ARRAY_PUSH(arguments, words[i]);
+    for (size_t i = 0; i < events->count; i++) {
+        ARRAY_PUSH(arguments, "--event");
+        ARRAY_PUSH(arguments, events->items[i]);
+    }
+    ARRAY_PUSH(arguments, "--");
     for (const char *const *word = options->command; *word; word++)
         ARRAY_PUSH(arguments, *word);
     ARRAY_PUSH(arguments, NULL);
@@ -132,22 +141,22 @@ bool recording_make(struct recording *recording, const struct record_options *op
 
     /* Once it has recorded, perf ends as the command did. */
     if (ok && !is_finished(recording->path.data)) {
-        recording->wait_status = 0;
-        return fail(err,
-                    "perf could not start or record %s. If it says above that it lacks permission, "
-                    "run `sudo sysctl "
-                    "kernel.perf_event_paranoid=1` or, in a container, add CAP_PERFMON",
-                    recording->command);
+        unlink(recording->path.data);
+        ok = fail(err,
+                  "perf could not start or record %s. If it says above that it lacks permission, "
+                  "run `sudo sysctl kernel.perf_event_paranoid=1` or, in a container, add "
+                  "CAP_PERFMON",
+                  options->command[0]);
     }
-    if (stopped_by)
+    if (stopped_by || !ok)
         recording->wait_status = 0;
+    if (stopped_by && stopped_by != SIGINT)
+        raise(stopped_by);
     return ok;
 }
 
-void recording_remove(struct recording *recording)
+void recording_release(struct recording *recording)
 {
-    leftover_remove(LEFTOVER_RECORDING);
-    leftover_remove(LEFTOVER_DIRECTORY);
     buffer_release(&recording->directory);
     buffer_release(&recording->path);
 }
@@ -158,7 +167,7 @@ bool recording_check_command(const struct recording *recording, struct error *er
         return true;
     struct buffer ending = {0};
     process_describe_status(recording->wait_status, &ending);
-    error_set(err, "%s %s", recording->command, buffer_text(&ending));
+    error_set(err, "%s %s", recording->options->command[0], buffer_text(&ending));
     buffer_release(&ending);
     return false;
 }

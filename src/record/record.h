@@ -1,21 +1,32 @@
-/* record/record.h: --run: a recording made with `perf record`, in a private temporary directory. */
+/* record/record.h: a recording made with `perf record`, in a private temporary directory. */
 #ifndef RECORD_RECORD_H
 #define RECORD_RECORD_H
 
-#include "cli/options.h"
+#include "profile/profile.h"
 
-/* All zeros is safe to remove. */
+enum call_graph { CALL_GRAPH_DEFAULT, CALL_GRAPH_FP, CALL_GRAPH_DWARF };
+
+struct record_options {
+    const char *const *command; /* ends in NULL; NULL without --run */
+    enum call_graph call_graph;
+    size_t frequency; /* 0 for perf's default */
+};
+
+/* All zeros is safe to release. */
 struct recording {
+    const struct record_options *options;
     struct buffer directory, path;
-    const char *command;
     int wait_status; /* 0 also where Ctrl-C ended the command */
 };
 
-/* Returns once the command has ended. `event` may be NULL. A command that fails still makes a
- * recording. Remove it whether or not this succeeds. */
-bool recording_make(struct recording *recording, const struct record_options *options,
-                    const char *event, struct error *err);
-void recording_remove(struct recording *recording);
+/* Finds the command and makes the directory, which the caller removes. */
+bool recording_prepare(struct recording *recording, const struct record_options *options,
+                       struct error *err);
+void recording_release(struct recording *recording);
+
+/* Returns once the command has ended. One that fails still makes a recording; on failure there is
+ * none. SIGINT stops the command. So do SIGTERM and SIGHUP, which are then raised again. */
+bool recording_make(struct recording *recording, const string_list *events, struct error *err);
 
 /* Fails if the command did, with its status. */
 bool recording_check_command(const struct recording *recording, struct error *err);

@@ -1,34 +1,73 @@
 #include "report/source_text.h"
 
-#include <fcntl.h>
 #include <fts.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#define MOST_FILE_BYTES ((off_t)32 << 20)
+#define MOST_FILE_BYTES ((size_t)32 << 20)
 #define MOST_LINE_BYTES 200
 
 struct source_file {
-    char *text;
+    int64_t built_ns; /* the latest time at which it can have been as it was when it ran */
+    bool was_sought;
+    struct buffer text;
     ARRAY(struct span) lines;
 };
 
-/* A profile may name anything, so only regular files that hold text are read. */
-static bool load(const char *path, struct source_file *file)
+struct source_files {
+    const struct profile *profile;
+    const char *directory;
+    struct notes *notes;
+    struct interner index; /* made when first needed */
+    ARRAY(struct source_file) files;
+    struct interner names_below; /* the directory's files by base name, likewise */
+    ARRAY(char *) paths_below;
+    bool is_scanned;
+    struct buffer line;
+};
+
+struct source_files *source_files_new(const struct profile *profile, const char *directory,
+                                      struct notes *notes)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > MOST_FILE_BYTES)
-        return false;
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0)
-        return false;
-    file->text = memory_alloc((size_t)status.st_size, 1);
-    ssize_t size = read(fd, file->text, (size_t)status.st_size);
-    close(fd);
-    struct span rest = {file->text, (size_t)MAX(size, 0)};
-    for (bool is_text = !span_find_last(rest, '\0'); is_text && rest.size;)
-        ARRAY_PUSH(file->lines, span_trim(span_split(&rest, '\n')));
-    return true;
+    struct source_files *sources = NEW(struct source_files, 1);
+    *sources = (struct source_files){profile, directory, notes};
+    return sources;
+}
+
+/* Text does not tell when its binary was built. But that was before the text was written, and no
+ * later than the binary that is there now. */
+static int64_t built_ns_of(const struct mapping *mapping, int64_t input_ns)
+{
+    struct file_times binary;
+    if (mapping && mapping->built_ns)
+        return mapping->built_ns;
+    return mapping && file_times_of(mapping->path, &binary) ? MIN(binary.written_ns, input_ns)
+                                                            : input_ns;
+}
+
+/* A file's time is that of the earliest build that has its code. */
+static void list_files(struct source_files *sources)
+{
+    const struct profile *profile = sources->profile;
+    int64_t input_ns = INT64_MAX;
+    for (size_t i = 0; i < profile->inputs.count; i++)
+        if (profile->inputs.items[i].written_ns)
+            input_ns = MIN(input_ns, profile->inputs.items[i].written_ns);
+    struct interner pairs = {0};
+    for (const struct frame *frame = profile->frames.items;
+         frame < profile->frames.items + profile->frames.count; frame++) {
+        bool is_new = false;
+        if (frame->file)
+            interner_put(&pairs, (const void *[]){frame->file, frame->mapping}, sizeof(void *[2]),
+                         &is_new);
+        if (!is_new)
+            continue;
+        uint32_t id =
+            interner_put(&sources->index, frame->file, strlen(frame->file), &is_new)->value;
+        if (is_new)
+            ARRAY_PUSH(sources->files, (struct source_file){INT64_MAX});
+        sources->files.items[id].built_ns =
+            MIN(sources->files.items[id].built_ns, built_ns_of(frame->mapping, input_ns));
+    }
+    interner_release(&pairs);
 }
 
 /* A base name that two files share says nothing, and is marked so. */
@@ -51,37 +90,66 @@ static void scan_directory(struct source_files *sources)
     }
     if (walk)
         fts_close(walk);
+    memory_check_errno();
     sources->is_scanned = true;
 }
 
 /* Under the directory: ever shorter ends of the path, then the only file of that name. */
-static bool load_below(struct source_files *sources, const char *path, struct source_file *file)
+static const char *find_below(struct source_files *sources, const char *path,
+                              struct file_times *times)
 {
     for (struct span rest = span_of(path); rest.size; span_split(&rest, '/')) {
         sources->line.size = 0;
         buffer_printf(&sources->line, "%s/%s", sources->directory, rest.data);
-        if (load(buffer_text(&sources->line), file))
-            return true;
+        if (file_times_of(buffer_text(&sources->line), times))
+            return sources->line.data;
     }
     if (!sources->is_scanned)
         scan_directory(sources);
     struct span name = span_basename(span_of(path));
     const struct interned *found = interner_find(&sources->names_below, name.data, name.size);
-    return found && load(sources->paths_below.items[found->value], file);
+    path = found ? sources->paths_below.items[found->value] : NULL;
+    return path && file_times_of(path, times) ? path : NULL;
+}
+
+/* A profile may name anything, so only regular files that hold text are read. A copy that the user
+ * points to was written when it was copied, which says nothing of its lines. */
+static void load(struct source_files *sources, const char *recorded, struct source_file *file)
+{
+    struct file_times times, original = {0};
+    const char *path = sources->directory ? find_below(sources, recorded, &times) : NULL;
+    bool has_original = strcmp(recorded, STDIN_PATH) != 0 && file_times_of(recorded, &original);
+    bool is_copy = path && times.inode != original.inode;
+    if (!path && has_original) {
+        path = recorded;
+        times = original;
+    }
+    if (!path || !read_regular(path, MOST_FILE_BYTES, &file->text))
+        return;
+    bool is_newer = times.written_ns > file->built_ns;
+    if (is_newer)
+        notes_add(sources->notes,
+                  is_copy
+                      ? "warning: %s is newer than the code that ran, so its lines may have moved"
+                      : "warning: %s has changed since the code that ran was built, so it is not "
+                        "quoted; --source-dir takes a copy from that time",
+                  path);
+    struct span rest = buffer_span(&file->text);
+    for (bool is_quoted = (is_copy || !is_newer) && !span_find_last(rest, '\0');
+         is_quoted && rest.size;)
+        ARRAY_PUSH(file->lines, span_trim(span_split(&rest, '\n')));
 }
 
 const char *source_line(struct source_files *sources, const char *file, uint32_t line)
 {
     if (!file || !line)
         return NULL;
-    bool added;
-    uint32_t id = interner_put(&sources->index, file, strlen(file), &added)->value;
-    if (added) {
-        struct source_file loaded = {0};
-        if (!sources->directory || !load_below(sources, file, &loaded))
-            load(file, &loaded);
-        ARRAY_PUSH(sources->files, loaded);
-    }
+    if (!sources->files.count)
+        list_files(sources);
+    uint32_t id = interner_find(&sources->index, file, strlen(file))->value;
+    if (!sources->files.items[id].was_sought)
+        load(sources, file, &sources->files.items[id]);
+    sources->files.items[id].was_sought = true;
     if (line > sources->files.items[id].lines.count)
         return NULL;
     struct span text = sources->files.items[id].lines.items[line - 1];
@@ -93,10 +161,10 @@ const char *source_line(struct source_files *sources, const char *file, uint32_t
     return text.size ? buffer_text(&sources->line) : NULL;
 }
 
-void source_files_release(struct source_files *sources)
+void source_files_free(struct source_files *sources)
 {
     for (size_t i = 0; i < sources->files.count; i++) {
-        free(sources->files.items[i].text);
+        buffer_release(&sources->files.items[i].text);
         free(sources->files.items[i].lines.items);
     }
     for (size_t i = 0; i < sources->paths_below.count; i++)
@@ -106,4 +174,5 @@ void source_files_release(struct source_files *sources)
     interner_release(&sources->index);
     interner_release(&sources->names_below);
     buffer_release(&sources->line);
+    free(sources);
 }

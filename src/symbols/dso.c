@@ -3,6 +3,7 @@
 #include "profile/naming.h"
 #include "symbols/demangle.h"
 #include "symbols/elf/binary.h"
+#include "symbols/elf/debug_file.h"
 #include "symbols/jit/jit_map.h"
 #include "symbols/search.h"
 
@@ -26,6 +27,7 @@ struct dso {
     pthread_mutex_t own_names_lock, *names_lock;
     bool names_were_sought;
     const char *problem;
+    struct mapping mapping;
     struct binary *binary;
     struct jit_map jit_map;
     struct arena storage;
@@ -42,8 +44,7 @@ struct dso {
 struct dsos {
     struct profile *profile;
     const struct provenance *provenance;
-    unsigned uses;
-    bool with_inlines;
+    unsigned needs;
     struct interner index;
     ARRAY(struct dso *) all;
 
@@ -58,11 +59,10 @@ struct dsos {
     struct kallsyms *kallsyms;
 };
 
-struct dsos *dsos_new(struct profile *profile, const struct provenance *provenance, unsigned uses,
-                      bool with_inlines)
+struct dsos *dsos_new(struct profile *profile, const struct provenance *provenance, unsigned needs)
 {
     struct dsos *dsos = NEW(struct dsos, 1);
-    *dsos = (struct dsos){profile, provenance, uses, with_inlines};
+    *dsos = (struct dsos){profile, provenance, needs};
     pthread_mutex_init(&dsos->lock, NULL);
     pthread_mutex_init(&dsos->kernel_lock, NULL);
     return dsos;
@@ -232,16 +232,55 @@ static void make_room_for(struct dso *dso)
     }
 }
 
+static void describe_mapping(struct dso *dso, const struct elf_file *file)
+{
+    struct file_times times;
+    if ((dso->set->needs & NEED_LINES) && file && file->path && file_times_of(file->path, &times))
+        dso->mapping.built_ns = times.written_ns;
+    if (!(dso->set->needs & NEED_ADDRESSES))
+        return;
+    struct buffer hex = {0};
+    build_id_append_hex(file ? &file->build_id : &dso->identity.build_id, 0, &hex);
+    dso->mapping.build_id = hex.size ? profile_string(dso->set->profile, buffer_span(&hex)) : NULL;
+    buffer_release(&hex);
+
+    struct elf_segment code = {dso->identity.offset, dso->identity.size, dso->identity.offset};
+    for (size_t i = 0; file && i < file->segments.count; i++) {
+        const struct elf_segment *segment = &file->segments.items[i];
+        if (segment->is_code && !code.is_code)
+            code = *segment;
+        else if (segment->is_code &&
+                 segment->address - segment->offset == code.address - code.offset)
+            code.size = segment->offset + segment->size - code.offset;
+    }
+    dso->mapping.offset = code.offset;
+    dso->mapping.size = code.size;
+    dso->mapping.address = code.address;
+}
+
+static void open_binary(struct dso *dso)
+{
+    const struct dsos *dsos = dso->set;
+    struct elf_file *file = search_binary(dsos->provenance, &dso->identity, &dso->problem);
+    describe_mapping(dso, file);
+    if (!file)
+        return;
+    /* Even without inlined frames, a function's own line is that of the call that was inlined. */
+    unsigned uses = dsos->needs & NEED_LINES     ? DEBUG_SCOPES | DEBUG_LINES
+                    : dsos->needs & NEED_INLINED ? DEBUG_SCOPES
+                                                 : 0;
+    dso->binary = binary_new(file, dsos->provenance, &dso->identity, uses);
+    size_t size;
+    if (elf_rawfile(file->elf, &size) && size <= SMALL_BINARY_BYTES)
+        make_room_for(dso);
+}
+
 static void seek_names(struct dso *dso)
 {
     struct dsos *dsos = dso->set;
     complete_identity(dso);
     if (dso->kind == DSO_BINARY) {
-        struct elf_file *file = search_binary(dsos->provenance, &dso->identity, &dso->problem);
-        dso->binary = file ? binary_new(file, dsos->provenance, &dso->identity, dsos->uses) : NULL;
-        size_t size;
-        if (file && elf_rawfile(file->elf, &size) && size <= SMALL_BINARY_BYTES)
-            make_room_for(dso);
+        open_binary(dso);
     } else if (dso->kind == DSO_JIT) {
         load_jit_map(dso);
     } else if (dso->names_lock == &dsos->kernel_lock) {
@@ -278,6 +317,7 @@ static frame_id make_frame(struct dso *dso, const struct frame_key *key)
     struct frame_text text = {
         .symbol = buffer_span(&symbol),
         .dso = span_of(dso->name),
+        .mapping = dso->mapping,
         .file = buffer_span(&file),
         .line = key->line,
         .high_address = key->is_high,
@@ -298,6 +338,13 @@ static frame_id frame_for(struct dso *dso, const struct frame_key *key)
     if (is_new)
         entry->value = make_frame(dso, key);
     return entry->value;
+}
+
+static frame_id at_address(const struct dso *dso, frame_id id, uint64_t address)
+{
+    struct frame frame = profile_frame_at(dso->set->profile, id);
+    frame.address = address;
+    return profile_frame(dso->set->profile, &frame);
 }
 
 static const char *plain_symbol(struct dso *dso, uint64_t address)
@@ -321,14 +368,15 @@ static const struct frame_list *look_up(struct dso *dso, uint64_t place, bool is
     if (!places->count)
         ARRAY_PUSH(*places, (struct source_place){plain_symbol(dso, place)});
 
-    size_t count = dso->set->with_inlines ? places->count : 1;
+    size_t count = dso->set->needs & NEED_INLINED ? places->count : 1;
     struct frame_list *list = arena_alloc(&dso->storage, sizeof *list + count * sizeof(frame_id));
     *list = (struct frame_list){(uint32_t)count, count > 1 ? FIELD_INLINED : 0};
     for (size_t i = 0; i < count; i++) {
         const struct source_place *at = &places->items[i];
         struct frame_key key = {at->function, at->directory, at->line ? at->file : NULL, at->line,
                                 i > 0,        is_stub,       place >= DSO_HIGH_ADDRESS};
-        list->ids[count - 1 - i] = frame_for(dso, &key);
+        frame_id id = frame_for(dso, &key);
+        list->ids[count - 1 - i] = dso->mapping.size ? at_address(dso, id, place - is_return) : id;
         list->fields |= key.file ? FIELD_SRCLINE : 0;
     }
     return list;

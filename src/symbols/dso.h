@@ -32,9 +32,8 @@ struct frame_list {
 struct dsos;
 struct dso;
 
-/* `provenance` must outlive the set. `uses` is a set of enum debug_use. */
-struct dsos *dsos_new(struct profile *profile, const struct provenance *provenance, unsigned uses,
-                      bool with_inlines);
+/* `provenance` must outlive the set. `needs` is a set of enum need. */
+struct dsos *dsos_new(struct profile *profile, const struct provenance *provenance, unsigned needs);
 
 /* Adds a warning for each file that was hit but could not lend its symbols, and frees the set. */
 void dsos_finish(struct dsos *dsos, struct notes *notes);

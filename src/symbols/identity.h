@@ -20,6 +20,7 @@ struct identity {
     struct build_id build_id;
     uint64_t inode, generation; /* 0 if not known */
     int32_t pid;                /* of a process that mapped it */
+    uint64_t offset, size;      /* of the part that was first mapped */
     uint64_t mapped_ns;         /* when one first did, on the recording's clock; 0 if not known */
     bool has_own_build_id;      /* the kernel read it from the file as it was mapped */
     bool is_injected;           /* made by `perf inject --jit`, after the recording */

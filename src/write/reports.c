@@ -1,24 +1,37 @@
-#include "write/writers.h"
+#include "write/layouts.h"
 
-const struct report reports[] = {
-    {"tree", "the pruned call tree", tree_text, tree_data, tree_columns,
-     .symbols = SYMBOLS_AT_MOST_ONE, .baseline = BASELINE_ALLOWED},
-    {"summary", "the share of each symbol", summary_text, summary_data, summary_columns},
-    {"functions", "self and total cost of each function", functions_text, functions_data,
-     functions_columns, .needs = NEED_LINES, .symbols = SYMBOLS_AT_MOST_ONE},
-    {"lines", "the same for each source line", lines_text, lines_data, lines_columns,
-     .needs = NEED_LINES, .required_fields = FIELD_SRCLINE, .symbols = SYMBOLS_AT_MOST_ONE},
-    {"about", "one symbol's callers, callees and hot lines", about_text, about_data, about_columns,
-     .needs = NEED_LINES, .symbols = SYMBOLS_ONE},
-    {"hotpath", "the heavy paths only", hotpath_text, hotpath_data, hotpath_columns,
-     .needs = NEED_LINES, .symbols = SYMBOLS_AT_MOST_ONE},
-    {"samples", "each sample, in input order", .needs = NEED_COMMS | NEED_RUNS,
-     .symbols = SYMBOLS_AT_MOST_ONE, .streams = true},
-    {"info", "events, commands, threads and the recording's health", info_text, info_data,
-     info_columns, .needs = NEED_COMMS | NEED_THREADS, .symbols = SYMBOLS_AT_MOST_ONE,
-     .counts_frames = true},
-    {"compare", "what grew since the baseline, with a verdict", compare_text, compare_data,
-     compare_columns, compare_markdown, .symbols = SYMBOLS_AT_MOST_ONE,
-     .baseline = BASELINE_REQUIRED},
+#define TOTAL_FIRST "total,self,total_percent,self_percent,total_seconds,self_seconds"
+#define SELF_FIRST "self,total,self_percent,total_percent,self_seconds,total_seconds"
+#define TABLE_USES (USES_TOP | USES_EVENTS | USES_ORDER | USES_SOURCE)
+#define TREE_USES (USES_TOP | USES_EVENTS | USES_PRUNING | USES_REVERSE)
+
+const struct report_kind report_kinds[] = {
+    {"tree", "the pruned call tree", make_tree, tree_text, sections_data,
+     "depth,name," TOTAL_FIRST ",before,before_percent,after_percent,change_percent",
+     TREE_USES | USES_BASELINE},
+    {"summary", "the share of each symbol", make_summary, summary_text, sections_data,
+     "symbol,samples,weight,weight_percent,weight_seconds", USES_TOP | USES_EVENTS,
+     .symbols = SYMBOLS_ANY},
+    {"functions", "self and total cost of each function", make_functions, tables_text,
+     sections_data, "name," SELF_FIRST, TABLE_USES | USES_BASELINE, NEED_LINES},
+    {"lines", "the same for each source line", make_lines, tables_text, sections_data,
+     "name,file,line," SELF_FIRST ",source", TABLE_USES | USES_BASELINE, NEED_LINES},
+    {"about", "one symbol's callers, callees and hot lines", make_about, tables_text, sections_data,
+     "section,name," TOTAL_FIRST ",file,line,source", TABLE_USES, NEED_LINES, SYMBOLS_ONE},
+    {"hotpath", "the heavy paths only", make_hotpath, tables_text, sections_data,
+     "depth,name," TOTAL_FIRST ",file,line,source", TREE_USES | USES_SOURCE, NEED_LINES},
+    {"samples", "each sample, in input order", make_samples, write_samples, write_samples,
+     "time,comm,pid,tid,cpu,samples,weight,stack", USES_TOP | USES_REVERSE,
+     NEED_COMMS | NEED_THREADS | NEED_CPUS | NEED_TIMES},
+    {"info", "events, commands, threads and the recording's health", make_info, info_text,
+     info_data,
+     "section,name,kind,pid,tid,samples,weight,weight_percent,percent,cure,duration_seconds,"
+     "lost_events,unknown_frames_percent",
+     USES_TOP, NEED_COMMS | NEED_THREADS},
+    {"compare", "what grew since the baseline, with a verdict", make_comparison, compare_text,
+     compare_data,
+     "section,verdict,name,kind,before,after,growth_percent,z,path,chain,share_percent,"
+     "limit_percent,samples_needed",
+     USES_TOP | USES_BASELINE, .markdown = compare_markdown},
     {0},
 };

@@ -1,20 +1,27 @@
-#include "write/write.h"
+#include "write/layouts.h"
 
-#include "write/data/data.h"
-
-void write_result(FILE *out, const struct format *format, const struct result *result)
+static layout *layout_of(const struct document *document)
 {
-    const struct report *report = result->report;
-    if (format->syntax == SYNTAX_OWN) {
-        format->write(out, result);
-    } else if (format->syntax == SYNTAX_TEXT) {
-        report->text(out, result);
-    } else if (format->syntax == SYNTAX_MARKDOWN) {
-        report->markdown(out, result);
-    } else {
-        struct data *data = data_begin(out, format->syntax, report->csv_columns, result);
-        data_totals(data);
-        report->data(data, result);
-        data_end(data);
-    }
+    const struct report_kind *kind = document->kind;
+    enum syntax syntax = document->format->syntax;
+    return syntax == SYNTAX_OWN        ? document->format->write
+           : syntax == SYNTAX_TEXT     ? kind->text
+           : syntax == SYNTAX_MARKDOWN ? kind->markdown
+                                       : kind->data;
+}
+
+void document_write(const struct document *document)
+{
+    layout_of(document)(document);
+    writer_flush(document->out);
+}
+
+/* Scripts read these line by line, so they get no line that they do not expect. */
+bool document_names_event(const struct document *document)
+{
+    layout *write = layout_of(document);
+    if (write == tree_text || write == summary_text)
+        return document->terminal.is_terminal || document->report->view->event_count > 1;
+    return write != write_folded && write != write_chrome &&
+           (write != write_samples || document->format->syntax != SYNTAX_TEXT);
 }

@@ -1,84 +1,74 @@
-/* write/write.h: the write stage: the tables of reports and formats, and what their writers get.
- * A writer sends a whole document to a stream. It cannot fail: the caller asks the stream. */
+/* write/write.h: the write stage: the tables of reports and formats, and what a layout gets.
+ * A layout takes every figure from the report. It cannot fail: the caller asks the writer. */
 #ifndef WRITE_WRITE_H
 #define WRITE_WRITE_H
 
-#include <stdio.h>
-
-#include "analyze/costs.h"
-#include "analyze/health.h"
-#include "query/derive.h"
+#include "base/writer.h"
+#include "report/report.h"
 
 struct terminal {
     bool is_terminal, has_color;
     size_t columns; /* 0 for no limit */
 };
 
-/* Negative percentages and zero counts are for the writer to choose. */
-struct write_options {
+/* One report on its way to one place. */
+struct document {
+    struct writer *out;
     struct terminal terminal;
-    bool reverse;
-    double min_percent, max_percent;
-    size_t max_depth, top;
-    enum cost_order order;
-    enum weight_choice weight;
-    const char *source_dir;
-};
-
-struct result {
-    const struct view *view;
-    const struct write_options *options;
+    const struct report_kind *kind;
+    const struct format *format;
     const struct report *report;
-    const struct health *health;
-    const struct comparison *comparison; /* NULL unless the report is `compare` */
-    struct notes *notes;                 /* for standard error */
 };
 
-struct data;
+typedef void layout(const struct document *document);
 
-enum symbol_rule { SYMBOLS_ANY, SYMBOLS_AT_MOST_ONE, SYMBOLS_ONE };
-enum baseline_rule { BASELINE_REFUSED, BASELINE_ALLOWED, BASELINE_REQUIRED };
+/* What a report or a format has a use for. */
+enum uses {
+    USES_MIN_PERCENT = 1 << 0,
+    USES_MAX_PERCENT = 1 << 1,
+    USES_MAX_DEPTH = 1 << 2,
+    USES_TOP = 1 << 3,
+    USES_ORDER = 1 << 4,
+    USES_SOURCE = 1 << 5,
+    USES_REVERSE = 1 << 6, /* also without a symbol */
+    USES_EVENTS = 1 << 7,  /* more than one */
+    USES_BASELINE = 1 << 8,
+    USES_PRUNING = USES_MIN_PERCENT | USES_MAX_DEPTH,
+};
 
-struct report {
+enum symbol_rule { SYMBOLS_AT_MOST_ONE, SYMBOLS_ONE, SYMBOLS_ANY };
+
+struct report_kind {
     const char *name, *help;
-    void (*text)(FILE *out, const struct result *result);
-    void (*data)(struct data *data, const struct result *result); /* for JSON and CSV */
-    const char *const *csv_columns;                               /* ends with NULL */
-    void (*markdown)(FILE *out, const struct result *result);     /* may be NULL */
-    unsigned needs;                                               /* a set of enum need */
-    unsigned required_fields;                                     /* a set of enum field */
+    report_maker *make;
+    layout *text, *data;     /* the second is for JSON and CSV */
+    const char *csv_columns; /* those that it always has */
+    unsigned uses;           /* a set of enum uses */
+    unsigned needs;          /* a set of enum need */
     enum symbol_rule symbols;
-    enum baseline_rule baseline;
-    bool counts_frames; /* for struct health */
-    bool streams;       /* through write/report_samples.h, in place of `text` and `data` */
+    layout *markdown; /* may be NULL */
 };
 
 enum syntax { SYNTAX_OWN, SYNTAX_TEXT, SYNTAX_JSON, SYNTAX_CSV, SYNTAX_MARKDOWN };
 
+/* An export, with SYNTAX_OWN, shows a report of its own; only it has the members after `syntax`. */
 struct format {
     const char *name, *help;
-    const char *file_patterns[4]; /* of the -o names that choose it */
-    enum syntax syntax;           /* a report's, or SYNTAX_OWN for an export, which has `write` */
-    void (*write)(FILE *out, const struct result *result);
-    unsigned needs;
-    bool is_binary, takes_baseline, shows_percentages;
+    const char *file_patterns; /* of the -o names that choose it, with blanks between */
+    enum syntax syntax;
+    report_maker *make;
+    layout *write;
+    unsigned uses, needs;
 };
 
 /* Each ends with a row whose name is NULL. */
-extern const struct report reports[];
+extern const struct report_kind report_kinds[];
 extern const struct format formats[];
 
-void write_result(FILE *out, const struct format *format, const struct result *result);
+/* Writes all of it, and flushes the writer. */
+void document_write(const struct document *document);
 
-static inline double percent_or(double chosen, double usual)
-{
-    return chosen >= 0 ? chosen : usual;
-}
-
-/* How many of `count` rows to write; `usual` is SIZE_MAX for all. */
-static inline size_t rows_to_write(const struct result *result, size_t count, size_t usual)
-{
-    return MIN(count, result->options->top ? result->options->top : usual);
-}
+/* Whether it says what its weights are of, where column_needs_naming asks for that. */
+bool document_names_event(const struct document *document);
 
 #endif

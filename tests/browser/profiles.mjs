@@ -20,7 +20,7 @@ export const AWKWARD_NAMES = [
     ...["</script><b>x", "<!--<script>", "a<b>&c", `"it's"`, "]]>", "</title>", "__proto__"].map(
         (name) => [name, name],
     ),
-    ["bell\x07\x1b[0m", "bell\\x07\\x1b[0m"],
+    ["bell\x07\x1bc", "bell\\x07\\x1bc"],
     ["bad\xff\xc3", "bad\\xff\\xc3"],
     ["caf\xc3\xa9 #?=%+", "café #?=%+"],
 ];

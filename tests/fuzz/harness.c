@@ -16,16 +16,17 @@ static void require(bool condition)
 static void check_profile(const struct profile *profile)
 {
     uint64_t samples = 0;
-    for (size_t i = 0; i < profile->stacks.count; i++) {
-        const struct stack *stack = &profile->stacks.items[i];
+    for (size_t i = 0; i < profile->rows.count; i++) {
+        const struct row *row = &profile->rows.items[i];
+        const struct stack *stack = &profile->stacks.items[row->stack];
         require(stack->depth >= 1 && stack->depth <= MAX_STACK_DEPTH &&
-                stack->owner < profile->owners.count);
+                row->context < profile->contexts.count);
         for (uint32_t level = 0; level < stack->depth; level++)
             require(stack->frames[level] < profile->frames.count &&
                     profile->frames.items[stack->frames[level]].name);
-        samples += stack->samples;
+        samples += row->samples;
     }
-    require(samples == profile->inputs.items[0].samples_kept);
+    require(samples == input_samples_seen(profile->inputs.items));
 }
 
 void fuzz_reader(bool (*read)(struct reading *, struct error *), const uint8_t *data, size_t size)
@@ -34,13 +35,14 @@ void fuzz_reader(bool (*read)(struct reading *, struct error *), const uint8_t *
     require(fd >= 0 && pwrite(fd, data, size, 0) == (ssize_t)size);
 
     atomic_uint_fast64_t progress = 0;
-    struct read_options options = {.needs = NEED_COMMS | NEED_THREADS | NEED_LINES,
+    struct read_options options = {.needs = NEED_COMMS | NEED_THREADS | NEED_LINES | NEED_INLINED |
+                                            NEED_ADDRESSES,
                                    .threads = 1,
                                    .chunk_bytes = SMALL_CHUNK_BYTES,
                                    .progress_bytes = &progress};
     struct error err;
-    struct profile *profile = profile_new();
-    ARRAY_PUSH(profile->inputs, (struct input){"input"});
+    struct profile *profile = profile_new(1);
+    profile->inputs.items->path = "input";
     struct reader_thread thread = {collector_new(profile, &options.filter, options.needs, NULL)};
     struct reading reading = {
         &options, profile, profile->inputs.items, "", byte_stream_new(fd, &progress, &err),
@@ -50,7 +52,7 @@ void fuzz_reader(bool (*read)(struct reading *, struct error *), const uint8_t *
     bool ok = reading.in && read(&reading, &err);
     collector_end_input(thread.collector);
     collector_finish(thread.collector);
-    if (ok)
+    if (ok && profile_finish(profile, &err))
         check_profile(profile);
     else
         require(err.message[0] != '\0');

@@ -103,15 +103,16 @@ void forge_sample(struct buffer *out, uint64_t time, int pid, int tid, struct sp
 
 static struct buffer result;
 
-static bool list_sample(void *profile, const struct sample *sample, struct stack *stack,
-                        struct error *err)
+static void list_samples(const struct profile *profile)
 {
-    (void)err;
-    buffer_append(&result, span_of(sample->comm));
-    for (size_t i = stack->depth; i-- > 0;)
-        buffer_printf(&result, ";%s", profile_frame_at(profile, stack->frames[i]).name);
-    buffer_printf(&result, " %" PRIu64 "\n", stack->period);
-    return true;
+    for (size_t i = 0; i < profile->timed.count; i++) {
+        const struct row *row = &profile->rows.items[profile->timed.items[i].row];
+        const struct stack *stack = &profile->stacks.items[row->stack];
+        buffer_add(&result, profile->contexts.items[row->context].comm);
+        for (size_t level = stack->depth; level-- > 0;)
+            buffer_printf(&result, ";%s", profile->frames.items[stack->frames[level]].name);
+        buffer_printf(&result, " %" PRIu64 "\n", profile->timed.items[i].period);
+    }
 }
 
 /* Returns the descriptor, and a path for it. */
@@ -129,17 +130,18 @@ const char *forge_read(struct buffer *recording, const char *kallsyms)
     struct buffer path = {0}, kallsyms_path = {0};
     int fd = store(buffer_span(recording), &path),
         symbols = store(span_of(kallsyms), &kallsyms_path);
-    struct profile *profile = profile_new();
+    struct profile *profile = profile_new(1);
     atomic_uint_fast64_t progress_bytes = 0;
-    struct sample_listener listener = {list_sample, profile};
     struct read_options options = {.threads = 1,
                                    .kallsyms = buffer_text(&kallsyms_path),
-                                   .listener = &listener,
+                                   .needs = NEED_COMMS | NEED_TIMES | NEED_INLINED,
                                    .progress_bytes = &progress_bytes};
     const char *paths[] = {buffer_text(&path)};
     struct error err;
     result.size = 0;
-    if (read_inputs(profile, &(string_list){paths, 1}, &options, &err)) {
+    if (read_inputs(profile, &(string_list){paths, 1}, 0, &options, &err) &&
+        profile_finish(profile, &err)) {
+        list_samples(profile);
         const struct input *input = &profile->inputs.items[0];
         if (input->lost_events.count)
             buffer_printf(&result, "lost %" PRIu64 "\n", input->lost_events.count);

@@ -6,6 +6,7 @@
 
 #include "analyze/runs/comparison.h"
 #include "check.h"
+#include "profile/collector.h"
 
 enum {
     LEAVES = 60,
@@ -72,42 +73,46 @@ static function_id caller_of(size_t leaf)
     return (function_id)(LEAVES + leaf % CALLERS);
 }
 
-static char names[FUNCTIONS][8];
-static frame_id frames[LEAVES][DEPTH];
-
-static struct view view_of_program(size_t runs)
+static void add_run(struct profile *profile, size_t run, const struct scenario *scenario)
 {
-    struct view view = {profile_new(), .threads = 1, .baseline_inputs = runs};
-    for (function_id function = 0; function < FUNCTIONS; function++) {
-        snprintf(names[function], sizeof names[function], "f%u", function);
-        ARRAY_PUSH(view.profile->frames, (struct frame){names[function]});
-        ARRAY_PUSH(view.functions, (struct function){names[function]});
-        ARRAY_PUSH(view.function_of, function);
+    static const struct sample_filter no_filter;
+    struct collector *collector = collector_new(profile, &no_filter, NEED_RUNS, NULL);
+    double speed = (scenario->is_long ? 4 : 1) * exp(SPEED_DEVIATION * normal());
+    collector_begin_input(collector, run);
+    for (frame_id leaf = 0; leaf < LEAVES; leaf++) {
+        double share = share_of(leaf) + (run < scenario->runs ? 0 : scenario->growth[leaf]);
+        struct sample sample = SAMPLE_INIT;
+        struct error err;
+        sample.count = draw_count(SAMPLES * share * speed * exp(scenario->drift * normal()));
+        if (sample.count && collector_accepts(collector, &sample))
+            assert_true(collector_add(collector, &sample,
+                                      (frame_id[DEPTH]){leaf, caller_of(leaf), ROOT}, DEPTH, &err));
     }
-    for (frame_id leaf = 0; leaf < LEAVES; leaf++)
-        memcpy(frames[leaf], (frame_id[DEPTH]){leaf, caller_of(leaf), ROOT}, sizeof frames[leaf]);
-    return view;
+    collector_end_input(collector);
+    collector_finish(collector);
 }
 
+static char names[FUNCTIONS][8];
+
+/* The comparison's names are the view's, which lasts until the next call. */
 static struct comparison *simulate(const struct scenario *scenario)
 {
-    struct view view = view_of_program(scenario->runs);
-    for (owner_id run = 0; run < 2 * scenario->runs; run++) {
-        double speed = (scenario->is_long ? 4 : 1) * exp(SPEED_DEVIATION * normal());
-        ARRAY_PUSH(view.profile->inputs, (struct input){"run"});
-        ARRAY_PUSH(view.profile->owners, (struct owner){.input = run});
-        for (size_t leaf = 0; leaf < LEAVES; leaf++) {
-            double share = share_of(leaf) + (run < scenario->runs ? 0 : scenario->growth[leaf]);
-            uint64_t count = draw_count(SAMPLES * share * speed * exp(scenario->drift * normal()));
-            if (count)
-                ARRAY_PUSH(view.profile->stacks,
-                           (struct stack){frames[leaf], DEPTH, run, count, count});
-        }
+    static struct profile *profile;
+    static struct view *view;
+    static struct query query = {.threads = 1};
+    view_free(view);
+    profile_free(profile);
+    profile = profile_new(2 * scenario->runs);
+    for (function_id function = 0; function < FUNCTIONS; function++) {
+        snprintf(names[function], sizeof names[function], "f%u", function);
+        profile_frame(profile, &(struct frame){profile_string(profile, span_of(names[function]))});
     }
-    struct comparison *comparison = comparison_new(&view, (struct comparison_limits){1, 20});
-    view_release(&view);
-    profile_free(view.profile);
-    return comparison;
+    for (size_t run = 0; run < 2 * scenario->runs; run++)
+        add_run(profile, run, scenario);
+    struct error err;
+    query.baseline_runs = scenario->runs;
+    assert_true(profile_finish(profile, &err) && (view = view_new(profile, &query, &err)));
+    return comparison_new(view, (struct comparison_limits){1, 20});
 }
 
 static double report_rate(const char *what, const struct scenario *scenario, size_t hits)

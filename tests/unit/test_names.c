@@ -1,6 +1,6 @@
+#include "base/escape.h"
 #include "query/short_name.h"
 #include "read/perf_script/frame_line.h"
-#include "write/escape.h"
 
 #include "check.h"
 

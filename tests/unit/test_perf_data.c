@@ -177,7 +177,8 @@ TEST(a_group_gives_each_event_what_it_has_gained)
     for (uint64_t i = 0; i < COUNT_OF(totals); i++)
         forge_record(&data, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER,
                      WORDS(FORGE_ID, PAIR(1, 1), 1 + i, 2, 0, totals[i], FORGE_ID, i, 8, 0));
-    assert_string_equal(forge_read(&data, NULL), ":1;[unknown] 100\n:1;[unknown] 30\n");
+    assert_string_equal(forge_read(&data, NULL),
+                        ":1;[unknown] 100\n:1;[unknown] 1\n:1;[unknown] 30\n:1;[unknown] 1\n");
 }
 
 TEST(lost_events_count_once)

@@ -4,7 +4,7 @@
 
 #include "analyze/tree/call_tree.h"
 #include "read/read.h"
-#include "write/writers.h"
+#include "write/layouts.h"
 
 #include "check.h"
 
@@ -31,32 +31,32 @@ struct layout_choice {
     const char *newline, *indent;
 };
 
-static void print_sample(struct buffer *text, const struct layout_choice *layout,
+static void print_sample(struct buffer *text, const struct layout_choice *choice,
                          const struct made_sample *sample, uint64_t *seed)
 {
-    buffer_printf(text, layout->is_one_line ? "%16s " : "%s ", comms[sample->comm]);
-    if (layout->has_tid)
+    buffer_printf(text, choice->is_one_line ? "%16s " : "%s ", comms[sample->comm]);
+    if (choice->has_tid)
         buffer_printf(text, "%5d ", (int)draw(seed, 3) * 20000 + 7);
-    if (layout->has_time)
+    if (choice->has_time)
         buffer_printf(text, "%5d.%06d: %10d cpu-clock: ", 812, (int)draw(seed, 1000000), 250000);
     for (size_t i = sample->depth; i-- > 0;) {
-        buffer_printf(text, "%s%s%16x %s", layout->is_one_line ? "" : layout->newline,
-                      layout->is_one_line ? " " : layout->indent,
+        buffer_printf(text, "%s%s%16x %s", choice->is_one_line ? "" : choice->newline,
+                      choice->is_one_line ? " " : choice->indent,
                       0x401000 + (unsigned)draw(seed, 9), names[sample->frames[i]]);
-        if (layout->has_dso)
+        if (choice->has_dso)
             buffer_printf(text, "+0x%x (/opt/a (b)/app)", (unsigned)draw(seed, 40));
-        if (layout->has_srcline)
-            buffer_printf(text, "%s  add.c:%d", layout->newline, (int)draw(seed, 5));
+        if (choice->has_srcline)
+            buffer_printf(text, "%s  add.c:%d", choice->newline, (int)draw(seed, 5));
     }
-    if (!layout->is_one_line)
-        buffer_printf(text, "%s%s", layout->newline,
-                      layout->has_registers ? " ABI:2    AX:0x9 " : "");
-    buffer_printf(text, "%s", layout->newline);
+    if (!choice->is_one_line)
+        buffer_printf(text, "%s%s", choice->newline,
+                      choice->has_registers ? " ABI:2    AX:0x9 " : "");
+    buffer_printf(text, "%s", choice->newline);
 }
 
 static struct made make(uint64_t seed)
 {
-    struct layout_choice layout = {draw(&seed, 2),
+    struct layout_choice choice = {draw(&seed, 2),
                                    draw(&seed, 2),
                                    draw(&seed, 2),
                                    !draw(&seed, 4),
@@ -67,10 +67,10 @@ static struct made make(uint64_t seed)
     struct made made = {0};
     for (size_t count = 1 + draw(&seed, 400); count--;) {
         struct made_sample sample = {draw(&seed, COUNT_OF(comms)),
-                                     layout.is_one_line ? 1 : 1 + draw(&seed, MOST_DEPTH)};
+                                     choice.is_one_line ? 1 : 1 + draw(&seed, MOST_DEPTH)};
         for (size_t i = 0; i < sample.depth; i++)
             sample.frames[i] = draw(&seed, 1 + draw(&seed, COUNT_OF(names)));
-        print_sample(&made.text, &layout, &sample, &seed);
+        print_sample(&made.text, &choice, &sample, &seed);
         ARRAY_PUSH(made.samples, sample);
     }
     return made;
@@ -83,9 +83,9 @@ static void made_release(struct made *made)
 }
 
 struct opened {
-    struct select_options select;
-    struct view view;
-    struct selector *selector;
+    struct query query;
+    struct profile *profile;
+    struct view *view;
 };
 
 static void open_view(struct opened *opened, struct span bytes, size_t threads, size_t chunk_bytes)
@@ -95,38 +95,45 @@ static void open_view(struct opened *opened, struct span bytes, size_t threads, 
     static char path[64];
     snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
     atomic_uint_fast64_t progress = 0;
-    struct read_options options = {.needs = NEED_COMMS | NEED_THREADS | NEED_LINES,
+    struct read_options options = {.needs = NEED_COMMS | NEED_THREADS | NEED_LINES | NEED_INLINED,
                                    .threads = threads,
                                    .chunk_bytes = chunk_bytes,
                                    .progress_bytes = &progress};
     struct error err;
-    opened->view = (struct view){profile_new(), .threads = threads};
-    opened->selector = selector_new(&opened->select, &opened->view, &err);
-    assert_true(read_inputs(opened->view.profile, &(string_list){(const char *[]){path}, 1},
-                            &options, &err));
-    assert_int_equal(opened->view.profile->inputs.items[0].unread_lines.count, 0);
-    assert_true(
-        weighing_settle(opened->view.profile, WEIGHT_SAMPLES, &opened->view.weighing, &err));
-    assert_true(selector_run(opened->selector, &err));
+    opened->profile = profile_new(1);
+    assert_true(read_inputs(opened->profile, &(string_list){(const char *[]){path}, 1}, 0, &options,
+                            &err) &&
+                profile_finish(opened->profile, &err));
+    assert_int_equal(opened->profile->inputs.items[0].unread_lines.count, 0);
+    opened->query.threads = threads;
+    opened->query.weight = WEIGHT_SAMPLES;
+    assert_non_null(opened->view = view_new(opened->profile, &opened->query, &err));
     close(fd);
 }
 
 static void close_view(struct opened *opened)
 {
-    selector_free(opened->selector);
-    view_release(&opened->view);
-    profile_free(opened->view.profile);
+    view_free(opened->view);
+    profile_free(opened->profile);
 }
 
-static struct buffer exported(void (*export)(FILE *, const struct result *), struct span input,
-                              enum grouping grouping, size_t threads, size_t chunk_bytes)
+static struct buffer exported(layout *export, struct span input, enum grouping grouping,
+                              size_t threads, size_t chunk_bytes)
 {
-    struct opened opened = {.select.grouping = grouping};
-    struct buffer bytes = {0};
+    const struct format *format = formats;
+    while (format->write != export)
+        format++;
+    struct opened opened = {{.grouping = grouping, .is_for_saving = export == write_pprof}};
     open_view(&opened, input, threads, chunk_bytes);
-    FILE *out = open_memstream(&bytes.data, &bytes.size);
-    export(out, &(struct result){&opened.view, &(struct write_options){.reverse = false}});
-    fclose(out);
+    struct buffer bytes = {0};
+    struct writer out = {open_memstream(&bytes.data, &bytes.size)};
+    struct error err;
+    struct report *report =
+        report_new(format->make, opened.view, &(struct report_options){0}, NULL, &err);
+    document_write(&(struct document){&out, .format = format, .report = report});
+    fclose(out.stream);
+    buffer_release(&out.text);
+    report_free(report);
     close_view(&opened);
     return bytes;
 }
@@ -223,69 +230,81 @@ TEST(self_weights_add_up_and_recursion_counts_once)
 {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         struct made made = make(seed);
-        struct opened opened = {.select.collapse_recursion = seed % 2};
+        struct opened opened = {.query.collapse_recursion = seed % 2};
         open_view(&opened, buffer_span(&made.text), 2, 300);
-        cost_list functions = costs_of_functions(&opened.view, BY_SELF);
+        struct arena arena = {0};
+        site_list functions = costs_of_functions(opened.view, BY_SELF, &arena);
         uint64_t self = 0;
         for (size_t i = 0; i < functions.count; i++) {
-            self += functions.items[i].self;
-            if (!opened.select.collapse_recursion)
-                assert_int_equal(functions.items[i].total,
-                                 samples_with(&made, functions.items[i].name));
+            self += functions.items[i].costs->self;
+            if (!opened.query.collapse_recursion)
+                assert_int_equal(
+                    functions.items[i].costs->total,
+                    samples_with(&made, function_name(opened.view, functions.items[i].function)));
         }
         assert_int_equal(self, made.samples.count);
         free(functions.items);
+        arena_release(&arena);
         close_view(&opened);
         made_release(&made);
     }
 }
 
 /* The node that a stack ends at, or NULL. */
-static const struct node *follow(const struct call_tree *tree, const struct view *view,
-                                 const struct stack *stack, bool reverse)
+static const struct node *follow(struct call_tree *tree, const struct stack *stack, bool reverse)
 {
-    const struct node *node = &tree->root;
-    for (uint32_t i = 0; node && i < stack->depth; i++)
+    struct node *node = tree->root;
+    for (uint32_t i = 0, depth = stack->depth; node && i < depth; i++)
         node = call_tree_child(tree, node,
-                               stack_function(view, stack, reverse ? i : stack->depth - 1 - i));
+                               stack_function(tree->view, stack, reverse ? i : depth - 1 - i));
     return node;
 }
 
 static void assert_node_adds_up(const struct node *node)
 {
-    uint64_t total = node->self;
+    uint64_t total = node->costs->self;
     for (const struct node *child = node->first_child; child; child = child->next_sibling) {
-        assert_true(!child->next_sibling || child->total >= child->next_sibling->total);
-        total += child->total;
+        assert_true(!child->next_sibling ||
+                    child->costs->total >= child->next_sibling->costs->total);
+        total += child->costs->total;
     }
-    assert_int_equal(total, node->total);
+    assert_int_equal(total, node->costs->total);
 }
 
-TEST(a_pruned_tree_is_the_heavy_part_of_the_whole_tree)
+static void assert_is_heavy_part(const struct call_tree *part, const struct call_tree *whole,
+                                 double min_percent)
+{
+    const struct node *kept = part->root;
+    for (const struct node *node = whole->root; node; node = node_next(node)) {
+        assert_node_adds_up(node);
+        if (cost_share(whole->view, node->costs, BY_TOTAL) >= min_percent) {
+            assert_true(kept && kept->key.function == node->key.function &&
+                        kept->costs->total == node->costs->total && kept->depth == node->depth);
+            kept = kept ? node_next(kept) : NULL;
+        }
+    }
+    assert_null(kept);
+}
+
+TEST(a_pruned_tree_is_the_heavy_part_of_the_whole_tree_and_expands_to_it)
 {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         struct made made = make(seed);
         struct opened opened = {0};
         open_view(&opened, buffer_span(&made.text), 2, 300);
-        const struct view *view = &opened.view;
+        const struct view *view = opened.view;
         bool reverse = seed % 2;
-        struct call_tree *whole = call_tree_build(view, &(struct tree_options){reverse, 0});
-        struct call_tree *pruned = call_tree_build(view, &(struct tree_options){reverse, 2});
-        const struct node *kept = &pruned->root;
-        for (const struct node *node = &whole->root; node; node = node_next(node)) {
-            assert_node_adds_up(node);
-            if (view_percent(view, node->total) >= 2) {
-                assert_true(kept && kept->name == node->name && kept->total == node->total &&
-                            kept->depth == node->depth);
-                kept = kept ? node_next(kept) : NULL;
-            }
+        struct call_tree *whole = call_tree_new(view, reverse),
+                         *pruned = call_tree_new(view, reverse);
+        call_tree_grow(whole, 0, (struct tree_limits){0});
+        call_tree_grow(pruned, 0, (struct tree_limits){2});
+        assert_is_heavy_part(pruned, whole, 2);
+        for (const struct row *row = view->rows; row < view->rows + view->row_count; row++) {
+            const struct node *end = follow(pruned, row_stack(view, row), reverse);
+            assert_true(end && end->depth == row_stack(view, row)->depth &&
+                        end->costs->self >= row->samples);
         }
-        assert_null(kept);
-        for (size_t i = 0; i < view->profile->stacks.count; i++) {
-            const struct stack *stack = &view->profile->stacks.items[i];
-            const struct node *end = follow(whole, view, stack, reverse);
-            assert_true(end && end->depth == stack->depth && end->self >= stack->samples);
-        }
+        assert_is_heavy_part(pruned, whole, 0);
         call_tree_free(whole);
         call_tree_free(pruned);
         close_view(&opened);
@@ -299,7 +318,7 @@ int main(void)
         cmocka_unit_test(any_split_into_blocks_gives_the_true_stacks),
         cmocka_unit_test(saved_and_folded_profiles_read_back_whole),
         cmocka_unit_test(self_weights_add_up_and_recursion_counts_once),
-        cmocka_unit_test(a_pruned_tree_is_the_heavy_part_of_the_whole_tree),
+        cmocka_unit_test(a_pruned_tree_is_the_heavy_part_of_the_whole_tree_and_expands_to_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

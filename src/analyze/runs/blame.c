@@ -1,6 +1,6 @@
 #include "analyze/runs/blame.h"
 
-#include "analyze/stack_sum.h"
+#include "analyze/row_sum.h"
 
 #define CHAIN_SHARE 0.8 /* of the largest gain */
 #define PATH_SHARE 0.25 /* of the suspect's gain */
@@ -8,40 +8,40 @@
 /* How a suspect lies in the stacks of the largest. */
 struct link {
     struct suspect *suspect;
-    struct stack_sum shared;
+    struct row_sum shared;
     unsigned __int128 weighted_depth;
 };
 
-static bool is_on_side(const struct suspects *suspects, const struct stack *stack)
+static bool is_on_side(const struct suspects *suspects, const struct row *row)
 {
-    return stack_is_baseline(suspects->set->view, stack) == (suspects->side == BEFORE);
+    return suspects->set->runs.items[row_context(suspects->set->view, row)->run].side ==
+           suspects->side;
 }
 
 static uint64_t weight_on_side(const struct suspects *suspects, const struct suspect *suspect)
 {
     uint64_t weight = 0;
     for (size_t i = 0; i < suspect->sightings.count; i++) {
-        const struct stack *stack = suspect->sightings.items[i].stack;
-        weight += is_on_side(suspects, stack) ? stack_weight(suspects->set->view, stack) : 0;
+        const struct row *row = suspect->sightings.items[i].row;
+        weight += is_on_side(suspects, row) ? row->weight : 0;
     }
     return weight;
 }
 
-static void link_stack(const struct suspects *suspects, const struct stack *stack,
-                       struct link *links)
+static void link_row(const struct suspects *suspects, const struct row *row, struct link *links)
 {
     const struct view *view = suspects->set->view;
-    uint64_t weight = stack_weight(view, stack);
-    for (uint32_t depth = 0; depth < stack->depth; depth++) {
+    uint64_t weight = row->weight;
+    for (uint32_t depth = 0; depth < row_stack(view, row)->depth; depth++) {
         struct suspect *suspect =
-            suspects->of_function[stack_function(view, stack, stack->depth - 1 - depth)];
+            suspects->of_function[row_function(view, row, row_stack(view, row)->depth - 1 - depth)];
         if (!suspect || suspect->is_settled)
             continue;
         struct link *link = &links[suspect - suspects->list.items];
         link->suspect = suspect;
         link->weighted_depth +=
-            link->shared.last_stack != stack ? (unsigned __int128)weight * depth : 0;
-        stack_sum_add(&link->shared, stack, weight);
+            link->shared.last_row != row ? (unsigned __int128)weight * depth : 0;
+        row_sum_add(&link->shared, row, weight);
     }
 }
 
@@ -62,8 +62,8 @@ const struct suspect *blame_chain(struct suspects *suspects, struct suspect *lar
 {
     struct link *links = NEW(struct link, suspects->list.count);
     for (size_t i = 0; i < largest->sightings.count; i++)
-        if (is_on_side(suspects, largest->sightings.items[i].stack))
-            link_stack(suspects, largest->sightings.items[i].stack, links);
+        if (is_on_side(suspects, largest->sightings.items[i].row))
+            link_row(suspects, largest->sightings.items[i].row, links);
 
     size_t length = 0;
     for (size_t i = 0; i < suspects->list.count; i++) {
@@ -91,15 +91,15 @@ static const struct gain *step_outward(sighting_list *sightings, enum side side,
     gains_clear(callers);
     for (size_t i = 0; i < sightings->count; i++) {
         struct sighting *at = &sightings->items[i];
-        if (++at->level < at->stack->depth)
-            gains_add(callers, stack_function(view, at->stack, at->level), at->stack);
+        if (++at->level < row_stack(view, at->row)->depth)
+            gains_add(callers, row_function(view, at->row, at->level), at->row);
     }
     const struct gain *best = gains_largest(callers, side);
     size_t kept = 0;
     for (size_t i = 0; best && i < sightings->count; i++) {
         struct sighting at = sightings->items[i];
-        if (at.level < at.stack->depth &&
-            stack_function(view, at.stack, at.level) == best->function)
+        if (at.level < row_stack(view, at.row)->depth &&
+            row_function(view, at.row, at.level) == best->function)
             sightings->items[kept++] = at;
     }
     sightings->count = kept;

@@ -34,6 +34,8 @@ struct budget_use {
     bool is_exceeded;
 };
 
+typedef ARRAY(struct budget_use) budget_list;
+
 /* The least growth that these runs could have shown in a function of some size. */
 struct sensitivity {
     const char *name; /* NULL if it is no particular function */
@@ -44,7 +46,7 @@ enum { IN_NEW_FUNCTION, IN_ORDINARY_FUNCTION, IN_LARGEST_FUNCTION, SENSITIVITIES
 
 struct comparison {
     change_list regressions, improvements; /* largest first, but the total last */
-    ARRAY(struct budget_use) budgets;      /* for the caller to fill in */
+    budget_list budgets;                   /* for the caller to fill in */
 
     size_t runs[SIDES];
     double median_samples[SIDES];

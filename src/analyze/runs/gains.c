@@ -22,7 +22,7 @@ void gains_release(struct gains *gains)
     free(gains->factors);
 }
 
-void gains_add(struct gains *gains, function_id function, const struct stack *stack)
+void gains_add(struct gains *gains, function_id function, const struct row *row)
 {
     const struct view *view = gains->set->view;
     uint32_t *place = &gains->places[function];
@@ -30,9 +30,9 @@ void gains_add(struct gains *gains, function_id function, const struct stack *st
         *place = (uint32_t)gains->list.count;
         ARRAY_PUSH(gains->list, (struct gain){function});
     }
-    size_t run = stack_owner(view, stack)->input;
+    size_t run = row_context(view, row)->run;
     gains->list.items[*place].weight[gains->set->runs.items[run].side] +=
-        (fixed_weight)stack_weight(view, stack) * gains->factors[run];
+        (fixed_weight)row->weight * gains->factors[run];
 }
 
 double gain_weight(const struct gain *gain, enum side side)

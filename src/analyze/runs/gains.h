@@ -31,7 +31,7 @@ static inline void gains_clear(struct gains *gains)
     gains->list.count = 0;
 }
 
-void gains_add(struct gains *gains, function_id function, const struct stack *stack);
+void gains_add(struct gains *gains, function_id function, const struct row *row);
 
 double gain_weight(const struct gain *gain, enum side side);
 

@@ -87,11 +87,12 @@ static void add_losses(const struct move_test *test, const struct suspect *suspe
 
 static void gather(struct gains *gains, const sighting_list *sightings, uint32_t level)
 {
+    const struct view *view = gains->set->view;
     gains_clear(gains);
     for (size_t i = 0; i < sightings->count; i++) {
-        const struct stack *stack = sightings->items[i].stack;
-        if (level < stack->depth)
-            gains_add(gains, stack_function(gains->set->view, stack, level), stack);
+        const struct row *row = sightings->items[i].row;
+        if (level < row_stack(view, row)->depth)
+            gains_add(gains, row_function(view, row, level), row);
     }
 }
 

@@ -8,11 +8,11 @@
 
 enum side { BEFORE, AFTER, SIDES };
 
-typedef ARRAY(const struct stack *) stack_list;
+typedef ARRAY(const struct row *) row_list;
 
 struct compared_run {
     enum side side;
-    stack_list stacks;
+    row_list rows;
     struct amount amount;
     double size; /* its weights, divided by this, compare with the other runs'; at first 1 */
 };
@@ -35,6 +35,11 @@ void run_set_release(struct run_set *set);
 run_tally *tally_self(const struct run_set *set);
 run_tally *tally_inclusive(const struct run_set *set, const bool *is_left_out);
 void tallies_free(const struct run_set *set, run_tally *tallies);
+
+static inline function_id row_function(const struct view *view, const struct row *row, size_t level)
+{
+    return stack_function(view, row_stack(view, row), level);
+}
 
 /* The weight of a run's mean sample. */
 static inline double run_period(const struct compared_run *run)

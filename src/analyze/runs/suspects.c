@@ -12,26 +12,26 @@ static int compare_suspects(const void *left, const void *right)
     return a->gain != b->gain ? COMPARE(b->gain, a->gain) : strcmp(a->name, b->name);
 }
 
-static void sight_innermost(struct suspects *suspects, const struct stack *stack)
+static void sight_innermost(struct suspects *suspects, const struct row *row)
 {
     const struct view *view = suspects->set->view;
-    struct suspect *own = suspects->of_function[stack_function(view, stack, 0)];
+    struct suspect *own = suspects->of_function[row_function(view, row, 0)];
     struct suspect *caller =
-        stack->depth > 1 ? suspects->of_function[stack_function(view, stack, 1)] : NULL;
+        row_stack(view, row)->depth > 1 ? suspects->of_function[row_function(view, row, 1)] : NULL;
     if (own)
-        ARRAY_PUSH(own->sightings, (struct sighting){stack, 0});
+        ARRAY_PUSH(own->sightings, (struct sighting){row, 0});
     if (caller)
-        ARRAY_PUSH(caller->calls, (struct sighting){stack, 1});
+        ARRAY_PUSH(caller->calls, (struct sighting){row, 1});
 }
 
-static void sight_all(struct suspects *suspects, const struct stack *stack)
+static void sight_all(struct suspects *suspects, const struct row *row)
 {
-    for (uint32_t level = stack->depth; level-- > 0;) {
-        struct suspect *suspect =
-            suspects->of_function[stack_function(suspects->set->view, stack, level)];
+    const struct view *view = suspects->set->view;
+    for (uint32_t level = row_stack(view, row)->depth; level-- > 0;) {
+        struct suspect *suspect = suspects->of_function[row_function(view, row, level)];
         sighting_list *seen = suspect ? &suspect->sightings : NULL;
-        if (seen && !(seen->count && seen->items[seen->count - 1].stack == stack))
-            ARRAY_PUSH(*seen, (struct sighting){stack, level});
+        if (seen && !(seen->count && seen->items[seen->count - 1].row == row))
+            ARRAY_PUSH(*seen, (struct sighting){row, level});
     }
 }
 
@@ -54,12 +54,12 @@ struct suspects suspects_find(const struct noise_model *noise, const struct esti
         suspects.of_function[suspects.list.items[i].function] = &suspects.list.items[i];
 
     for (size_t r = 0; suspects.list.count && r < set->runs.count; r++) {
-        for (size_t i = 0; i < set->runs.items[r].stacks.count; i++) {
-            const struct stack *stack = set->runs.items[r].stacks.items[i];
+        for (size_t i = 0; i < set->runs.items[r].rows.count; i++) {
+            const struct row *row = set->runs.items[r].rows.items[i];
             if (!is_left_out)
-                sight_innermost(&suspects, stack);
-            else if (!is_left_out[stack_function(view, stack, 0)])
-                sight_all(&suspects, stack);
+                sight_innermost(&suspects, row);
+            else if (!is_left_out[row_function(view, row, 0)])
+                sight_all(&suspects, row);
         }
     }
     return suspects;

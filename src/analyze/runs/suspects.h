@@ -9,7 +9,7 @@ typedef ARRAY(const char *) name_list;
 
 /* A function's outermost frame in a stack; for its own time, the innermost frame of all. */
 struct sighting {
-    const struct stack *stack;
+    const struct row *row;
     uint32_t level;
 };
 

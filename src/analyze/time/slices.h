@@ -12,18 +12,18 @@ struct slice {
 };
 
 struct track {
-    const struct owner *owner; /* as at its last sample */
+    const struct context *context; /* as at its last sample */
     size_t first_slice, slice_count;
 };
 
-struct timeline {
+struct slicing {
     ARRAY(struct track) tracks;
     ARRAY(struct slice) slices; /* by track, each before those within it */
     uint64_t duration_ns;       /* of the whole run, which starts at 0 */
 };
 
-/* The profile must have been read with NEED_MOMENTS. */
-struct timeline timeline_build(const struct view *view);
-void timeline_release(struct timeline *timeline);
+/* The profile must have been read with NEED_TIMES. */
+struct slicing slicing_of(const struct view *view);
+void slicing_release(struct slicing *slicing);
 
 #endif

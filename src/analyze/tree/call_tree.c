@@ -2,88 +2,247 @@
 
 #include "base/parallel.h"
 
-#define PREFETCH_PATHS 64
+#define PREFETCH_PATHS 32
 
-/* A stack on its way down the tree. */
-struct path {
-    const frame_id *frame; /* the next to be matched with a node */
-    uint64_t weight;
-    function_id function; /* of that frame, or builder.ended */
-    uint32_t frames_left : 31, is_baseline : 1;
+/* The paths that go on to one function, among those of the node in hand. */
+struct slot {
+    function_id function; /* or `ended` */
+    uint32_t count;
+    struct path *next; /* where its next path goes */
 };
 
-/* A node whose children are yet to be found, and the paths through it. */
-struct branch {
-    struct node *node;
-    size_t first, count;
+/* What one thread expands nodes with. */
+struct expander {
+    uint32_t *slot_of; /* by function, from 1; 0 between expansions */
+    ARRAY(struct slot) slots;
+    ARRAY(struct cost) costs; /* by slot, then by column */
+    ARRAY(struct node *) children;
+    uint64_t *frame_weights; /* by frame id, when first needed */
 };
 
-struct tally {
-    uint64_t weight[2]; /* by is_baseline */
-    size_t count;
-    struct path *next; /* where its next path goes; NULL if it is pruned */
-};
-
-struct builder {
-    const struct view *view;
-    const struct tree_options *options;
-    struct call_tree *tree;
-    function_id ended;     /* stands for no function, and has a tally too */
-    struct path *paths[2]; /* a level's paths move from one to the other */
-
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
-    ARRAY(struct branch) branches;
-    size_t busy_threads;
-};
-
-struct builder_thread {
-    struct tally *tallies; /* by function */
-    ARRAY(function_id) met;
-    ARRAY(struct branch) children;
-    uint64_t *frame_weights; /* by frame id */
-};
-
-static double larger_percent(const struct view *view, uint64_t weight, uint64_t baseline_weight)
+static struct expander *expander_new(const struct view *view)
 {
-    return MAX(view_percent(view, weight), view_baseline_percent(view, baseline_weight));
+    struct expander *expander = NEW(struct expander, 1);
+    expander->slot_of = NEW(uint32_t, view->functions.count + 1);
+    return expander;
 }
 
-static bool passes(const struct builder *builder, const uint64_t weight[2])
+static void expander_free(struct expander *expander)
 {
-    return larger_percent(builder->view, weight[0], weight[1]) >= builder->options->min_percent;
+    free(expander->slot_of);
+    free(expander->slots.items);
+    free(expander->costs.items);
+    free((void *)expander->children.items);
+    free(expander->frame_weights);
+    free(expander);
 }
 
-struct node *call_tree_child(const struct call_tree *tree, const struct node *parent,
-                             function_id function)
+static struct node *new_node(struct call_tree *tree, struct node fields, const struct cost *costs)
 {
-    struct node_key key = {(struct node *)parent, function};
-    struct node *child;
-    HASH_FIND(hh, tree->nodes, &key, sizeof key, child);
-    return child;
-}
-
-static struct node *add_node(struct builder *builder, struct node *parent, function_id function,
-                             const uint64_t weight[2])
-{
-    struct call_tree *tree = builder->tree;
-    pthread_mutex_lock(&builder->lock);
-    struct node *node = arena_alloc(&tree->arena, sizeof *node);
-    *node = (struct node){
-        .key = {parent, function},
-        .name = function == BODY_FUNCTION ? "<body>" : function_name(builder->view, function),
-        .depth = parent->depth + 1,
-        .total = weight[0],
-        .baseline_total = weight[1],
-    };
-    HASH_ADD(hh, tree->nodes, key, sizeof node->key, node);
-    pthread_mutex_unlock(&builder->lock);
+    size_t cost_bytes = tree->view->columns.count * sizeof *costs;
+    struct node *node = tree->spare_nodes;
+    if (node)
+        tree->spare_nodes = node->next_sibling;
+    else
+        node = arena_alloc(&tree->arena, sizeof *node + cost_bytes);
+    *node = fields;
+    memcpy(node->costs, costs, cost_bytes);
     return node;
 }
 
-static ptrdiff_t step_of(const struct builder *builder)
+static uint32_t add_slot(struct expander *expander, function_id function, size_t columns)
 {
-    return builder->options->reverse ? 1 : -1;
+    ARRAY_PUSH(expander->slots, (struct slot){function});
+    for (size_t i = 0; i < columns; i++)
+        ARRAY_PUSH(expander->costs, (struct cost){0});
+    return expander->slot_of[function] = (uint32_t)expander->slots.count;
+}
+
+static void tally_paths(const struct call_tree *tree, struct expander *expander, struct path *paths,
+                        size_t count, uint32_t depth)
+{
+    const function_id *function_of = tree->view->function_of.items;
+    function_id ended = (function_id)tree->view->functions.count;
+    size_t columns = tree->view->columns.count;
+    ptrdiff_t offset = tree->step * depth;
+    expander->slots.count = expander->costs.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct path *later = &paths[MIN(i + PREFETCH_PATHS, count - 1)];
+        __builtin_prefetch(later->first + (later->depth > depth ? offset : 0));
+        struct path *path = &paths[i];
+        function_id function = path->depth > depth ? function_of[path->first[offset]] : ended;
+        uint32_t slot = expander->slot_of[function];
+        path->slot = slot = (slot ? slot : add_slot(expander, function, columns)) - 1;
+        expander->slots.items[slot].count++;
+        struct cost *cost = &expander->costs.items[slot * columns + path->column];
+        cost->total += path->weight;
+        cost->self += path->depth == depth + 1 ? path->weight : 0;
+    }
+    for (size_t i = 0; i < expander->slots.count; i++)
+        expander->slot_of[expander->slots.items[i].function] = 0;
+}
+
+/* Makes the children that pass, each with its place among the node's paths. Returns whether any
+ * path must move. */
+static bool add_children(struct call_tree *tree, struct expander *expander, struct node *node,
+                         double min_percent)
+{
+    const struct view *view = tree->view;
+    pthread_mutex_lock(&tree->lock);
+    for (size_t i = 0; i < expander->slots.count; i++) {
+        struct slot *slot = &expander->slots.items[i];
+        const struct cost *costs = &expander->costs.items[i * view->columns.count];
+        if (slot->function == view->functions.count ||
+            (min_percent > 0 && cost_share(view, costs, BY_TOTAL) < min_percent))
+            continue;
+        slot->next = node->paths + node->paths_in_children;
+        node->paths_in_children += slot->count;
+        struct node *child = new_node(tree,
+                                      (struct node){{node, slot->function},
+                                                    .depth = node->depth + 1,
+                                                    .paths = slot->next,
+                                                    .path_count = slot->count},
+                                      costs);
+        HASH_ADD(hh, tree->nodes, key, sizeof child->key, child);
+        ARRAY_PUSH(expander->children, child);
+    }
+    pthread_mutex_unlock(&tree->lock);
+    return expander->children.count && expander->slots.count > 1;
+}
+
+static void sort_paths(const struct call_tree *tree, struct expander *expander,
+                       const struct node *node, struct path *paths, size_t count)
+{
+    struct path *rest = node->paths + node->paths_in_children;
+    for (struct slot *slot = expander->slots.items;
+         slot < expander->slots.items + expander->slots.count; slot++) {
+        if (!slot->next) {
+            slot->next = rest;
+            rest += slot->count;
+        }
+    }
+    const struct path *copy =
+        memcpy(tree->spare_paths + (paths - tree->paths), paths, count * sizeof *paths);
+    for (size_t i = 0; i < count; i++)
+        *expander->slots.items[copy[i].slot].next++ = copy[i];
+}
+
+static int compare_lightest_first(const void *left, const void *right, void *context)
+{
+    const struct node *a = *(struct node *const *)left, *b = *(struct node *const *)right;
+    const struct view *view = context;
+    int order = first_column(view)->baseline ? COMPARE(cost_share(view, a->costs, BY_TOTAL),
+                                                       cost_share(view, b->costs, BY_TOTAL))
+                                             : 0;
+    order = order ? order : COMPARE(a->costs[0].total, b->costs[0].total);
+    return order ? order
+                 : compare_functions(view, (function_id)b->key.function,
+                                     (function_id)a->key.function);
+}
+
+/* Leaves all of the node's children in expander->children, if it has any new ones. */
+static void expand(struct call_tree *tree, struct expander *expander, struct node *node,
+                   double min_percent)
+{
+    struct path *paths = node->paths + node->paths_in_children;
+    size_t count = node->path_count - node->paths_in_children;
+    expander->children.count = 0;
+    tally_paths(tree, expander, paths, count, node->depth);
+    if (add_children(tree, expander, node, min_percent))
+        sort_paths(tree, expander, node, paths, count);
+    if (!expander->children.count)
+        return;
+    for (; node->first_child; node->first_child = node->first_child->next_sibling)
+        ARRAY_PUSH(expander->children, node->first_child);
+    if (expander->children.count > 1)
+        qsort_r((void *)expander->children.items, expander->children.count, sizeof(struct node *),
+                compare_lightest_first, (void *)tree->view);
+    for (size_t i = 0; i < expander->children.count; i++) {
+        expander->children.items[i]->next_sibling = node->first_child;
+        node->first_child = expander->children.items[i];
+    }
+}
+
+void call_tree_expand(struct call_tree *tree, struct node *node, double min_percent)
+{
+    expand(tree, tree->expander, node, min_percent);
+}
+
+void call_tree_collapse(struct call_tree *tree, struct node *node)
+{
+    while (node->first_child) {
+        struct node *child = node->first_child;
+        node->first_child = child->next_sibling;
+        HASH_DEL(tree->nodes, child); // NOLINT(clang-analyzer-*): the table holds every child
+        child->next_sibling = tree->spare_nodes;
+        tree->spare_nodes = child;
+    }
+    node->paths_in_children = 0;
+}
+
+struct node *call_tree_child(struct call_tree *tree, struct node *parent, function_id function)
+{
+    struct node_key key = {parent, function};
+    struct node *child;
+    HASH_FIND(hh, tree->nodes, &key, sizeof key, child);
+    if (!child) {
+        call_tree_expand(tree, parent, 0);
+        HASH_FIND(hh, tree->nodes, &key, sizeof key, child);
+    }
+    return child;
+}
+
+struct growth {
+    struct call_tree *tree;
+    double least_percent;
+    struct tree_limits limits;
+    pthread_cond_t changed;
+    ARRAY(struct node *) waiting;
+    size_t busy_threads;
+};
+
+/* Hands in the thread's new nodes and takes one, waiting while other threads may yet add some. */
+static struct node *trade_nodes(struct growth *growth, const struct expander *expander,
+                                bool was_busy)
+{
+    struct call_tree *tree = growth->tree;
+    pthread_mutex_lock(&tree->lock);
+    for (size_t i = 0; i < expander->children.count; i++) {
+        struct node *child = expander->children.items[i];
+        if (child->depth != growth->limits.max_depth &&
+            cost_share(tree->view, child->costs, BY_TOTAL) >= growth->least_percent)
+            ARRAY_PUSH(growth->waiting, child);
+    }
+    growth->busy_threads -= was_busy;
+    if (growth->waiting.count > 1 || !growth->busy_threads)
+        pthread_cond_broadcast(&growth->changed);
+    while (!growth->waiting.count && growth->busy_threads)
+        pthread_cond_wait(&growth->changed, &tree->lock);
+    struct node *node =
+        growth->waiting.count ? growth->waiting.items[--growth->waiting.count] : NULL;
+    growth->busy_threads += node != NULL;
+    pthread_mutex_unlock(&tree->lock);
+    return node;
+}
+
+static void grow_share(void *context, size_t thread)
+{
+    struct growth *growth = context;
+    struct call_tree *tree = growth->tree;
+    struct expander *expander = thread ? expander_new(tree->view) : tree->expander;
+    expander->children.count = 0;
+    for (struct node *node = NULL; (node = trade_nodes(growth, expander, node != NULL));)
+        expand(tree, expander, node, growth->limits.min_percent);
+    if (thread)
+        expander_free(expander);
+}
+
+void call_tree_grow(struct call_tree *tree, double least_percent, struct tree_limits limits)
+{
+    struct growth growth = {tree, least_percent, limits, PTHREAD_COND_INITIALIZER};
+    ARRAY_PUSH(growth.waiting, tree->root);
+    parallel_run(view_threads(tree->view, tree->view->row_count), grow_share, &growth);
+    free((void *)growth.waiting.items);
 }
 
 static int compare_lines(const struct frame *a, const struct frame *b)
@@ -92,194 +251,84 @@ static int compare_lines(const struct frame *a, const struct frame *b)
     return order ? order : COMPARE(a->line, b->line);
 }
 
-/* The paths have just passed the node. */
-static frame_id hottest_frame(const struct builder *builder, struct builder_thread *thread,
-                              const struct path *paths, size_t count)
+frame_id call_tree_hottest_frame(struct call_tree *tree, const struct node *node,
+                                 const frame_id *line_of)
 {
-    const struct frame *frames = builder->view->profile->frames.items;
-    uint64_t *weights = thread->frame_weights;
-    ptrdiff_t step = step_of(builder);
-    frame_id best = paths[0].frame[-step];
-    for (size_t i = 0; i < count; i++) {
-        frame_id frame = paths[i].frame[-step];
-        weights[frame] += paths[i].weight;
-        if (frame != best &&
-            (weights[frame] > weights[best] ||
-             (weights[frame] == weights[best] && compare_lines(&frames[frame], &frames[best]) < 0)))
+    const struct view *view = tree->view;
+    if (!tree->expander->frame_weights)
+        tree->expander->frame_weights = NEW(uint64_t, view->function_of.count);
+    uint64_t *weights = tree->expander->frame_weights;
+    ptrdiff_t offset = tree->step * (node->depth - 1);
+    frame_id best = line_of[node->paths[0].first[offset]];
+    for (const struct path *path = node->paths; path < node->paths + node->path_count; path++) {
+        frame_id frame = line_of[path->first[offset]];
+        weights[frame] += path->column ? 0 : path->weight;
+        if (frame != best && (weights[frame] > weights[best] ||
+                              (weights[frame] == weights[best] &&
+                               compare_lines(view_frame(view, frame), view_frame(view, best)) < 0)))
             best = frame;
     }
-    for (size_t i = 0; i < count; i++)
-        weights[paths[i].frame[-step]] = 0;
+    for (size_t i = 0; i < node->path_count; i++)
+        weights[line_of[node->paths[i].first[offset]]] = 0;
     return best;
-}
-
-static void tally_paths(struct builder_thread *thread, const struct path *paths, size_t count)
-{
-    thread->met.count = 0;
-    for (const struct path *path = paths; path < paths + count; path++) {
-        struct tally *tally = &thread->tallies[path->function];
-        if (!tally->count++)
-            ARRAY_PUSH(thread->met, path->function);
-        tally->weight[path->is_baseline] += path->weight;
-    }
-}
-
-/* Sorts the paths by child, one frame further on, and leaves out those of pruned children. */
-static void advance_paths(const struct builder *builder, struct tally *tallies,
-                          const struct path *paths, size_t count)
-{
-    const function_id *function_of = builder->view->function_of.items, ended = builder->ended;
-    ptrdiff_t step = step_of(builder);
-    for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(paths[MIN(i + PREFETCH_PATHS, count - 1)].frame + step);
-        const struct path *path = &paths[i];
-        if (!tallies[path->function].next)
-            continue;
-        bool goes_on = path->frames_left > 1;
-        function_id next = function_of[path->frame[goes_on ? step : 0]];
-        *tallies[path->function].next++ =
-            (struct path){path->frame + step, path->weight, goes_on ? next : ended,
-                          path->frames_left - 1, path->is_baseline};
-    }
-}
-
-/* Leaves the branch's children in thread->children. */
-static void expand(struct builder *builder, struct builder_thread *thread, struct branch branch)
-{
-    const struct tree_options *options = builder->options;
-    struct node *node = branch.node;
-    const struct path *paths = builder->paths[node->depth % 2] + branch.first;
-    tally_paths(thread, paths, branch.count);
-    const uint64_t *self = thread->tallies[builder->ended].weight;
-    node->self = self[0];
-    node->baseline_self = self[1];
-    if (options->with_lines && node->depth)
-        node->hot_frame = hottest_frame(builder, thread, paths, branch.count);
-
-    bool may_grow = !options->max_depth || node->depth < options->max_depth;
-    size_t next = branch.first;
-    for (size_t i = 0; may_grow && i < thread->met.count; i++) {
-        struct tally *tally = &thread->tallies[thread->met.items[i]];
-        if (thread->met.items[i] == builder->ended || !passes(builder, tally->weight))
-            continue;
-        struct node *child = add_node(builder, node, thread->met.items[i], tally->weight);
-        ARRAY_PUSH(thread->children, (struct branch){child, next, tally->count});
-        tally->next = builder->paths[child->depth % 2] + next;
-        next += tally->count;
-    }
-    if (next > branch.first) {
-        advance_paths(builder, thread->tallies, paths, branch.count);
-        if (options->with_bodies && (self[0] || self[1]) && passes(builder, self))
-            add_node(builder, node, BODY_FUNCTION, self);
-    }
-    for (size_t i = 0; i < thread->met.count; i++)
-        thread->tallies[thread->met.items[i]] = (struct tally){0};
-}
-
-/* Hands in the thread's new branches and takes one, waiting while other threads may yet add some.
- */
-static bool trade_branches(struct builder *builder, struct builder_thread *thread, bool was_busy,
-                           struct branch *branch)
-{
-    pthread_mutex_lock(&builder->lock);
-    while (thread->children.count)
-        ARRAY_PUSH(builder->branches, thread->children.items[--thread->children.count]);
-    builder->busy_threads -= was_busy;
-    if (builder->branches.count > 1 || !builder->busy_threads)
-        pthread_cond_broadcast(&builder->changed);
-    while (!builder->branches.count && builder->busy_threads)
-        pthread_cond_wait(&builder->changed, &builder->lock);
-    bool found = builder->branches.count > 0;
-    if (found)
-        *branch = builder->branches.items[--builder->branches.count];
-    builder->busy_threads += found;
-    pthread_mutex_unlock(&builder->lock);
-    return found;
-}
-
-static void expand_branches(void *context, size_t thread_index)
-{
-    (void)thread_index;
-    struct builder *builder = context;
-    const struct view *view = builder->view;
-    struct builder_thread thread = {
-        .tallies = NEW(struct tally, view->functions.count + 1),
-        .frame_weights = NEW(uint64_t, builder->options->with_lines ? view->function_of.count : 0),
-    };
-    struct branch branch;
-    for (bool was_busy = false; trade_branches(builder, &thread, was_busy, &branch);
-         was_busy = true)
-        expand(builder, &thread, branch);
-    free(thread.tallies);
-    free(thread.frame_weights);
-    free(thread.met.items);
-    free(thread.children.items);
 }
 
 static void start_paths(void *context, size_t thread)
 {
-    const struct builder *builder = context;
-    const struct view *view = builder->view;
-    for (struct stack_range range = view_share(view, thread); range.next < range.end;
-         range.next++) {
-        const struct stack *stack = range.next;
-        const frame_id *frame = stack->frames + (builder->options->reverse ? 0 : stack->depth - 1);
-        builder->paths[0][stack - view->profile->stacks.items] =
-            (struct path){frame, stack_weight(view, stack), view->function_of.items[*frame],
-                          stack->depth & INT32_MAX, stack_is_baseline(view, stack)};
+    const struct call_tree *tree = context;
+    const struct view *view = tree->view;
+    for (struct row_range range = view_share(view, thread); range.next < range.end; range.next++) {
+        const struct stack *stack = row_stack(view, range.next);
+        tree->paths[range.next - view->rows] =
+            (struct path){stack->frames + (tree->step > 0 ? 0 : stack->depth - 1),
+                          range.next->weight, stack->depth, row_column(view, range.next)};
     }
 }
 
-static int compare_lightest_first(const void *left, const void *right, void *context)
-{
-    const struct node *a = *(struct node *const *)right, *b = *(struct node *const *)left;
-    const struct view *view = context;
-    int order = view->baseline_inputs ? COMPARE(larger_percent(view, b->total, b->baseline_total),
-                                                larger_percent(view, a->total, a->baseline_total))
-                                      : 0;
-    order = order ? order : compare_by_weight(a->total, a->name, b->total, b->name);
-    return order ? order : COMPARE(a->key.function, b->key.function); /* a function named <body> */
-}
-
-static void link_children(struct call_tree *tree, const struct view *view)
-{
-    ARRAY(struct node *) nodes = {0};
-    for (struct node *node = tree->nodes; node; node = node->hh.next)
-        ARRAY_PUSH(nodes, node);
-    if (nodes.count)
-        qsort_r(nodes.items, nodes.count, sizeof(struct node *), compare_lightest_first,
-                (void *)view);
-    for (size_t i = 0; i < nodes.count; i++) {
-        struct node *parent = nodes.items[i]->key.parent;
-        nodes.items[i]->next_sibling = parent->first_child;
-        parent->first_child = nodes.items[i];
-    }
-    free(nodes.items);
-}
-
-struct call_tree *call_tree_build(const struct view *view, const struct tree_options *options)
+struct call_tree *call_tree_new(const struct view *view, bool reverse)
 {
     struct call_tree *tree = NEW(struct call_tree, 1);
-    tree->root = (struct node){
-        .name = "all", .total = view->shown.weight, .baseline_total = view->baseline_shown.weight};
-    size_t count = view->profile->stacks.count;
-    struct builder builder = {
-        view,
-        options,
-        tree,
-        (function_id)view->functions.count,
-        {memory_alloc(count, sizeof(struct path)), memory_alloc(count, sizeof(struct path))},
-        PTHREAD_MUTEX_INITIALIZER,
-        PTHREAD_COND_INITIALIZER,
-    };
-    parallel_run(view_threads(view), start_paths, &builder);
-    ARRAY_PUSH(builder.branches, (struct branch){&tree->root, 0, count});
-    parallel_run(view_threads(view), expand_branches, &builder);
-    link_children(tree, view);
-    free(builder.paths[0]);
-    free(builder.paths[1]);
-    free(builder.branches.items);
+    *tree = (struct call_tree){view,
+                               reverse ? 1 : -1,
+                               .paths = memory_alloc(view->row_count, sizeof(struct path)),
+                               .spare_paths = memory_alloc(view->row_count, sizeof(struct path)),
+                               .expander = expander_new(view),
+                               .lock = PTHREAD_MUTEX_INITIALIZER};
+    struct cost *costs = arena_alloc(&tree->arena, view->columns.count * sizeof *costs);
+    for (size_t i = 0; i < view->columns.count; i++)
+        costs[i] = (struct cost){0, view->columns.items[i].shown.weight};
+    tree->root = new_node(tree,
+                          (struct node){{NULL, NO_FUNCTION},
+                                        .paths = tree->paths,
+                                        .path_count = (uint32_t)view->row_count},
+                          costs);
+    parallel_run(view_threads(view, view->row_count), start_paths, tree);
     return tree;
+}
+
+struct call_tree *call_tree_branch(struct call_tree *branch, const struct call_tree *tree,
+                                   const struct node *node)
+{
+    if (branch) {
+        branch->root->next_sibling = branch->spare_nodes;
+        branch->spare_nodes = branch->root;
+    } else {
+        branch = NEW(struct call_tree, 1);
+        *branch = (struct call_tree){tree->view,
+                                     tree->step,
+                                     .paths = tree->paths,
+                                     .spare_paths = tree->spare_paths,
+                                     .is_branch = true,
+                                     .expander = expander_new(tree->view),
+                                     .lock = PTHREAD_MUTEX_INITIALIZER};
+    }
+    branch->root = new_node(branch,
+                            (struct node){{NULL, node->key.function},
+                                          .depth = node->depth,
+                                          .paths = node->paths,
+                                          .path_count = node->path_count},
+                            node->costs);
+    return branch;
 }
 
 void call_tree_free(struct call_tree *tree)
@@ -287,11 +336,16 @@ void call_tree_free(struct call_tree *tree)
     if (!tree)
         return;
     HASH_CLEAR(hh, tree->nodes);
+    if (!tree->is_branch) {
+        free(tree->paths);
+        free(tree->spare_paths);
+    }
+    expander_free(tree->expander);
     arena_release(&tree->arena);
     free(tree);
 }
 
-const struct node *node_next(const struct node *node)
+struct node *node_next(const struct node *node)
 {
     if (node->first_child)
         return node->first_child;

@@ -189,6 +189,7 @@ static void work_on_block(struct feed *feed, struct worker *worker, size_t threa
     uint64_t ticket = feed->next_ticket++;
     struct block block = {0};
     struct error err;
+    collector_set_order(feed->reading->threads[thread].collector, ticket);
     bool ok = take_block(feed, worker, ticket, &block, &err) &&
               (!block.text.size ||
                feed->format->parse(feed->context, &feed->reading->threads[thread], &block, &err));

@@ -26,7 +26,7 @@ static bool start(struct script *script, const struct read_options *options, con
     while (*next)
         next++;
     *next++ = path ? path : "/dev/stdin";
-    if (options->no_inline)
+    if (!(options->needs & NEED_INLINED))
         *next++ = "--no-inline";
     if (options->symfs) {
         *next++ = "--symfs";

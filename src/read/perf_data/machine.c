@@ -228,6 +228,8 @@ static void apply_mmap(struct machine *machine, struct perf_event_header header,
 {
     struct mmap_record mmap = parse_mmap(header, body);
     mmap.identity.mapped_ns = time_ns;
+    mmap.identity.offset = mmap.offset;
+    mmap.identity.size = mmap.end - mmap.start;
     unsigned mode = header.misc & PERF_RECORD_MISC_CPUMODE_MASK;
     if (mode == PERF_RECORD_MISC_KERNEL)
         apply_kernel_mmap(machine, &mmap);

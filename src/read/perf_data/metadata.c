@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "profile/event.h"
+
 #define OLD_MAGIC "PERFFILE"
 #define PIPE_HEADER_BYTES 16
 #define FEATURE_BITS 256

@@ -4,7 +4,6 @@
 #include "read/io/spool.h"
 #include "read/perf_data/fallback.h"
 #include "read/perf_data/worker.h"
-#include "symbols/elf/debug_file.h"
 
 /* A file that is opened here, and not by the caller. */
 struct part {
@@ -172,11 +171,7 @@ bool perf_data_read(struct reading *reading, struct error *err)
     struct reader reader = {*reading, .provenance = {options->symfs, options->kallsyms}};
     examine_file(&reader);
 
-    /* Even without inlined frames, a function's own line is that of the call that was inlined. */
-    unsigned uses = options->needs & NEED_LINES ? DEBUG_SCOPES | DEBUG_LINES
-                    : options->no_inline        ? 0
-                                                : DEBUG_SCOPES;
-    struct dsos *dsos = dsos_new(reading->profile, &reader.provenance, uses, !options->no_inline);
+    struct dsos *dsos = dsos_new(reading->profile, &reader.provenance, options->needs);
     reader.metadata = (struct metadata){reading->profile, dsos, &reader.provenance};
 
     bool ok = read_recording(&reader, err);

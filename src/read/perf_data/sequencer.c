@@ -1,8 +1,7 @@
 #include "read/perf_data/sequencer.h"
 
 #define BATCH_BYTES ((size_t)1 << 20)
-#define BATCH_SAMPLES 512
-#define DEFAULT_MAX_STACK 127
+#define MOST_BATCH_SAMPLES 512
 
 struct sequencer {
     struct reading *reading;
@@ -13,7 +12,8 @@ struct sequencer {
     struct machine *machine;
     struct interner counter_index;
     ARRAY(uint64_t) counter_values;
-    bool saw_sample, failed;
+    uint64_t sample_count;
+    bool failed;
     struct error error;
 };
 
@@ -26,14 +26,30 @@ struct sequencer *sequencer_new(struct reading *reading, const struct metadata *
     return sequencer;
 }
 
+/* A pipe may rename its events until its samples begin. */
+static void list_events(const struct sequencer *sequencer)
+{
+    const struct events *events = &sequencer->metadata->events;
+    struct input *input = sequencer->reading->input;
+    input->fields |= FIELD_IP | FIELD_SYM | FIELD_DSO;
+    for (size_t i = 0; i < events->all.count; i++) {
+        const struct event *event = events->all.items[i];
+        struct metric *metric = input_list_metric(input, event->name);
+        if (event_saves_stacks(event))
+            metric->dump_bytes = event->attr.sample_stack_user;
+        else if (event_has(event, PERF_SAMPLE_CALLCHAIN))
+            metric->max_stack =
+                event->attr.sample_max_stack ? event->attr.sample_max_stack : PERF_MAX_STACK;
+    }
+}
+
 static void push(struct sequencer *sequencer, sample_batch *batch, const struct event *event,
                  const struct placed_sample *placed)
 {
-    if (!sequencer->saw_sample)
-        reading_saw_event(sequencer->reading, event->name);
-    sequencer->saw_sample = true;
-
+    if (!sequencer->sample_count)
+        list_events(sequencer);
     ARRAY_PUSH(*batch, *placed);
+    batch->items[batch->count - 1].order = sequencer->sample_count++;
     struct sample *sample = &batch->items[batch->count - 1].sample;
     sample->event = event->name;
 
@@ -89,10 +105,13 @@ static bool add_sample(struct sequencer *sequencer, sample_batch *batch,
         .tid = has_ids ? raw->tid : NO_NUMBER,
         .cpu = event_has(event, PERF_SAMPLE_CPU) ? raw->cpu : NO_NUMBER,
         .has_period = event_has(event, PERF_SAMPLE_PERIOD) || !event->attr.freq,
+        .has_chain = event_has(event, PERF_SAMPLE_CALLCHAIN) || event_saves_stacks(event),
         .time_ns = event_has(event, PERF_SAMPLE_TIME) ? raw->time_ns : NO_TIME,
         .count = 1,
         .period = raw->period,
     };
+    if (!placed.sample.has_period)
+        placed.sample.shortfall = 0;
     placed.layout = event;
     placed.mode = record_header(record).misc & PERF_RECORD_MISC_CPUMODE_MASK;
     placed.user = thread.user;
@@ -107,7 +126,7 @@ static bool add_sample(struct sequencer *sequencer, sample_batch *batch,
 static bool fill(struct sequencer *sequencer, sample_batch *batch, struct error *err)
 {
     for (size_t bytes = 0;
-         (bytes < BATCH_BYTES && batch->count < BATCH_SAMPLES) || !batch->count;) {
+         (bytes < BATCH_BYTES && batch->count < MOST_BATCH_SAMPLES) || !batch->count;) {
         const struct timed_record *timed;
         if (!order_next(sequencer->order, &timed, err))
             return false;
@@ -155,33 +174,12 @@ void sequencer_fail(struct sequencer *sequencer, const struct error *err)
     pthread_mutex_unlock(&sequencer->lock);
 }
 
-/* The limits of the event that counts, or else of the first. */
-static void describe_stacks(const struct sequencer *sequencer, struct input *input)
-{
-    const struct events *events = &sequencer->metadata->events;
-    const struct event *event = events->all.items[0];
-    for (size_t i = events->all.count; i-- > 0;)
-        if (events->all.items[i]->name == sequencer->reading->profile->event)
-            event = events->all.items[i];
-
-    input->fields |= FIELD_IP | FIELD_SYM | FIELD_DSO;
-    if (event_has(event, PERF_SAMPLE_CALLCHAIN) || event_saves_stacks(event))
-        input->fields |= FIELD_CALLCHAIN;
-    if (event_saves_stacks(event))
-        input->dump_bytes = event->attr.sample_stack_user;
-    else if (event_has(event, PERF_SAMPLE_CALLCHAIN))
-        input->max_stack =
-            event->attr.sample_max_stack ? event->attr.sample_max_stack : DEFAULT_MAX_STACK;
-}
-
 bool sequencer_finish(struct sequencer *sequencer, struct error *err)
 {
     struct input *input = sequencer->reading->input;
     bool ok = !sequencer->failed;
     if (!ok)
         *err = sequencer->error;
-    if (sequencer->saw_sample)
-        describe_stacks(sequencer, input);
     input->lost_events.count = machine_lost_events(sequencer->machine);
     machine_free(sequencer->machine);
     interner_release(&sequencer->counter_index);

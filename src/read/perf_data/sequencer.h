@@ -1,6 +1,6 @@
 /* read/perf_data/sequencer.h: the one part of reading that must be done in order.
  * It applies the records to the machine, and gives each sample the command and the address spaces
- * of its moment. Threads take turns at it, and each works on its batch while the others go on. */
+ * of its time. Threads take turns at it, and each works on its batch while the others go on. */
 #ifndef READ_PERF_DATA_SEQUENCER_H
 #define READ_PERF_DATA_SEQUENCER_H
 
@@ -10,6 +10,7 @@
 /* A sample whose stack is yet to be walked. */
 struct placed_sample {
     struct sample sample;
+    uint64_t order;
     struct raw_sample raw;
     const struct event *layout;
     unsigned mode; /* PERF_RECORD_MISC_KERNEL, or another of those */

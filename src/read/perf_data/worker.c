@@ -10,9 +10,8 @@
 /* A sample whose locations are in the walker's path, but may not have their frames yet. */
 struct walked_sample {
     struct sample sample;
-    uint32_t start; /* in that path */
-    uint16_t depth;
-    bool is_cut;
+    uint64_t order;
+    uint32_t start, depth; /* in that path */
 };
 
 struct worker {
@@ -22,32 +21,19 @@ struct worker {
     struct walker walker;
     ARRAY(struct walked_sample) waiting;
     ARRAY(frame_id) frames;
-    const char *last_comm;
-    bool last_comm_passes, failed;
-    uint64_t cut_stacks;
+    bool failed;
 };
-
-/* What collector_accepts will say, which may be asked only right before the frames are added. */
-static bool is_wanted(struct worker *worker, const struct sample *sample)
-{
-    const struct sample_filter *filter = &worker->reading->options->filter;
-    if (sample->comm != worker->last_comm) {
-        worker->last_comm = sample->comm;
-        worker->last_comm_passes = sample_filter_passes_command(filter, sample->comm);
-    }
-    return sample->event == worker->reading->profile->event && worker->last_comm_passes &&
-           sample_filter_passes_numbers(filter, sample);
-}
 
 static void walk_batch(struct worker *worker, const sample_batch *batch)
 {
     for (size_t i = 0; i < batch->count; i++) {
         const struct placed_sample *placed = &batch->items[i];
         size_t start = worker->walker.path.count;
-        bool is_cut = is_wanted(worker, &placed->sample) && walker_walk(&worker->walker, placed);
-        uint16_t depth = (uint16_t)(worker->walker.path.count - start);
-        ARRAY_PUSH(worker->waiting,
-                   (struct walked_sample){placed->sample, (uint32_t)start, depth, is_cut});
+        struct walked_sample walked = {placed->sample, placed->order, (uint32_t)start};
+        walked.sample.outran_dump = collector_wants(worker->collector, &placed->sample) &&
+                                    walker_walk(&worker->walker, placed);
+        walked.depth = (uint32_t)(worker->walker.path.count - start);
+        ARRAY_PUSH(worker->waiting, walked);
     }
 }
 
@@ -59,7 +45,7 @@ static size_t expand(struct worker *worker, const struct walker *walker,
     const location_id *path = walker->path.items;
     size_t depth = walked->depth;
     size_t count = 0;
-    ARRAY_RESERVE(worker->frames, depth + 1);
+    ARRAY_RESERVE(worker->frames, depth);
     for (size_t i = 0; i < depth; i++) {
         const struct frame_list *list = locations[path[walked->start + i]].frames;
         if (list->count == 1) {
@@ -82,7 +68,7 @@ static void hand_in(struct worker *worker, const struct worker *owner, size_t fi
         if (!collector_accepts(worker->collector, &walked->sample))
             continue;
         size_t count = expand(worker, &owner->walker, walked);
-        worker->cut_stacks += walked->is_cut;
+        collector_set_order(worker->collector, walked->order);
         worker->failed =
             !collector_add(worker->collector, &walked->sample, worker->frames.items, count, &err);
         if (worker->failed)
@@ -150,7 +136,6 @@ bool workers_run(struct reading *reading, const struct metadata *metadata, struc
 
     for (size_t i = 0; i < reading->thread_count; i++) {
         reading->input->fields |= workers[i].walker.locations.fields;
-        reading->input->dumps_too_small += workers[i].cut_stacks;
         walker_release(&workers[i].walker);
         free(workers[i].waiting.items);
         free(workers[i].frames.items);

@@ -118,7 +118,7 @@ static frame_id variant_of(struct frame_cache *cache, frame_id id, uint32_t othe
         frame.line = cache->srclines.items[MEANING_ID(other)].line;
     } else {
         struct frame host = profile_frame_at(cache->profile, other);
-        frame.dso = host.dso;
+        frame.mapping = host.mapping;
         frame.flags |= FRAME_INLINED | (host.flags & (FRAME_KERNEL | FRAME_JIT));
     }
     return known->value = profile_frame(cache->profile, &frame);

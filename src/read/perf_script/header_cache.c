@@ -1,5 +1,7 @@
 #include "read/perf_script/header_cache.h"
 
+#include "profile/event.h"
+
 #define MOST_SAMPLES 65536 /* with a time of day, no two headers are alike */
 
 static void forget_samples(struct header_cache *cache)
@@ -71,7 +73,7 @@ static void set_counts(struct header_cache *cache, const struct header *header,
     sample->event =
         string_of(cache, &cache->event_index, &cache->events, header->event, event_name);
     sample->has_period = header->has_period;
-    sample->period = header->period;
+    sample->period = header->has_period ? header->period : 0;
 }
 
 void header_cache_read(struct header_cache *cache, const struct header *header,

@@ -49,11 +49,11 @@ static bool close_sample(struct parser *parser, struct error *err)
     if (!parser->is_open)
         return true;
     parser->is_open = false;
+    parser->sample.has_chain = parser->has_chain;
     if (!collector_accepts(parser->collector, &parser->sample))
         return true;
     if (parser->has_inlined)
         settle_inlined_frames(parser);
-    parser->block->fields |= parser->has_chain ? FIELD_CALLCHAIN : 0;
     if (collector_add(parser->collector, &parser->sample, parser->frames, parser->depth, err))
         return true;
     parser->block->lines = parser->first_line + 1;
@@ -89,6 +89,7 @@ static void mend_untimed_sample(struct parser *parser)
     if (!parser->layout->has_times || parser->sample.event)
         return;
     incidents_add(&parser->block->unread_lines, 1, parser->line + 1);
+    parser->sample.event = parser->layout->first_event;
     parser->sample.period = parser->layout->first_period;
     parser->sample.has_period = parser->sample.period > 0;
 }

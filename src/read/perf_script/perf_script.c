@@ -1,10 +1,9 @@
 /* The reader of `perf script` text. docs/input.md describes what it takes. */
+#include "profile/event.h"
 #include "read/io/pasted.h"
 #include "read/perf_script/damage.h"
 #include "read/perf_script/frame_cache.h"
 #include "read/perf_script/parser.h"
-
-#define PERF_MAX_STACK 127 /* kernel.perf_event_max_stack, and perf script's --max-stack */
 
 /* Either shows the layout. */
 #define ENOUGH_SAMPLES 24
@@ -17,6 +16,19 @@ struct script {
     struct error refusal;
 };
 
+/* perf script --header has: # event : name = cycles:P, , id = { 12 }, size = 128, ... */
+static void list_events(struct reading *reading, struct span lines)
+{
+    while (span_starts_with(lines, "#")) {
+        struct span line = span_split(&lines, '\n');
+        const char *end =
+            span_drop_prefix(&line, "# event : name = ") ? span_find(line, ", ") : NULL;
+        if (end)
+            input_list_metric(reading->input,
+                              event_name(reading->profile, span_between(line.data, end)));
+    }
+}
+
 static size_t cut(void *context, struct span lines, size_t fresh, bool is_last)
 {
     struct script *script = context;
@@ -27,8 +39,10 @@ static size_t cut(void *context, struct span lines, size_t fresh, bool is_last)
             return 0;
         script->layout = layout;
         script->is_refused = samples && !check_start(&layout, lines, &script->refusal);
-        if (layout.first_event)
-            reading_saw_event(script->reading, layout.first_event);
+        list_events(script->reading, lines);
+        script->reading->input->fields |= layout.frame_fields;
+        if (samples)
+            input_list_metric(script->reading->input, layout.first_event);
     }
     return is_last ? lines.size : find_sample_boundary(&script->layout, lines, fresh);
 }
@@ -49,7 +63,6 @@ static bool parse(void *context, struct reader_thread *thread, struct block *blo
     }
     if (!thread->frame_cache)
         thread->frame_cache = frame_cache_new(script->reading->profile);
-    block->fields = script->layout.frame_fields;
     return parse_block(&script->layout, script->reading, thread, block, err);
 }
 

@@ -1,5 +1,7 @@
 #include "read/perf_script/syntax.h"
 
+#include "profile/event.h"
+
 #define RECORD_MARK "PERF_RECORD_"
 #define PROBED_FRAMES 64
 

@@ -15,6 +15,36 @@ bool pprof_string(const Pprof__Profile *message, int64_t index, struct span *tex
     return true;
 }
 
+struct span pprof_comment(const Pprof__Profile *message, const char *event, const char *prefix)
+{
+    for (size_t i = 0; i < message->n_comments; i++) {
+        struct span text;
+        struct error ignored;
+        if (pprof_string(message, message->comments[i], &text, &ignored) &&
+            (!event || (span_drop_prefix(&text, event) && span_drop_prefix(&text, ": "))) &&
+            span_drop_prefix(&text, prefix))
+            return text;
+    }
+    return (struct span){0};
+}
+
+void pprof_unescape_strings(const Pprof__Profile *message)
+{
+    uint64_t index;
+    for (struct span list = pprof_comment(message, NULL, PPROF_ESCAPED);
+         span_to_u64(span_split(&list, ' '), &index) && index < message->n_strings;) {
+        ProtobufCBinaryData *text = &message->strings[index];
+        struct span rest = {(const char *)text->data, text->len};
+        for (text->len = 0; rest.size; text->len++) {
+            bool is_escape = rest.size >= strlen("\\xNN") && span_drop_prefix(&rest, "\\x");
+            text->data[text->len] =
+                (uint8_t)(is_escape ? strtoul((char[]){rest.data[0], rest.data[1], 0}, NULL, 16)
+                                    : (uint8_t)rest.data[0]);
+            rest = span_after(rest, 1 + is_escape);
+        }
+    }
+}
+
 static bool add_id(struct interner *ids, const char *what, uint64_t id, struct error *err)
 {
     bool added;
@@ -50,15 +80,38 @@ static bool read_line(const struct pprof_tables *tables, const Pprof__Line *line
            pprof_string(message, function->file, &text->file, err);
 }
 
+static bool read_mapping(const struct pprof_tables *tables, const Pprof__Location *location,
+                         const struct reading *reading, struct frame_text *text, struct error *err)
+{
+    size_t index;
+    if (!find_id(&tables->mappings, "mapping", location->mapping_id, &index, err))
+        return false;
+    const Pprof__Mapping *mapping = tables->message->mappings[index];
+    struct span build_id;
+    if (!pprof_string(tables->message, mapping->file, &text->dso, err) ||
+        !pprof_string(tables->message, mapping->build_id, &build_id, err))
+        return false;
+    if (reading->options->needs & NEED_LINES)
+        text->mapping.built_ns = tables->built_ns[index];
+    if (!(reading->options->needs & NEED_ADDRESSES))
+        return true;
+    text->mapping.build_id = build_id.size ? profile_string(reading->profile, build_id) : NULL;
+    if (location->address >= mapping->memory_start && location->address < mapping->memory_limit) {
+        text->mapping.offset = mapping->file_offset;
+        text->mapping.address = mapping->memory_start % ((uint64_t)1 << PPROF_ADDRESS_BITS);
+        text->mapping.size = mapping->memory_limit - mapping->memory_start;
+        text->address = location->address - mapping->memory_start + mapping->file_offset;
+    }
+    return true;
+}
+
 static bool add_location(struct pprof_tables *tables, const Pprof__Location *location,
                          struct reading *reading, struct error *err)
 {
-    const Pprof__Profile *message = tables->message;
     struct frame_text text = {.high_address = location->address & PPROF_KERNEL_BIT};
-    size_t index;
-    if (location->mapping_id &&
-        !(find_id(&tables->mappings, "mapping", location->mapping_id, &index, err) &&
-          pprof_string(message, message->mappings[index]->file, &text.dso, err)))
+    text.is_group = location->address == PPROF_GROUP_BIT;
+    text.is_jit = location->address == PPROF_JIT_BIT;
+    if (location->mapping_id && !read_mapping(tables, location, reading, &text, err))
         return false;
 
     for (size_t i = 0; i < MAX(location->n_lines, 1); i++) {
@@ -81,6 +134,10 @@ bool pprof_tables_init(struct pprof_tables *tables, const Pprof__Profile *messag
     *tables =
         (struct pprof_tables){message, .first_frames = NEW(uint32_t, message->n_locations + 1)};
     reading->input->fields |= FIELD_IP | FIELD_SYM | FIELD_CALLCHAIN;
+    tables->built_ns = NEW(int64_t, message->n_mappings);
+    struct span times = pprof_comment(message, NULL, PPROF_BUILT);
+    for (uint64_t i = 0, ns; i < message->n_mappings && span_to_u64(span_split(&times, ' '), &ns);)
+        tables->built_ns[i++] = (int64_t)ns;
     for (size_t i = 0; i < message->n_mappings; i++)
         if (!add_id(&tables->mappings, "mapping", message->mappings[i]->id, err))
             return false;
@@ -101,6 +158,7 @@ void pprof_tables_release(struct pprof_tables *tables)
     interner_release(&tables->functions);
     interner_release(&tables->locations);
     free(tables->first_frames);
+    free(tables->built_ns);
     free(tables->frames.items);
 }
 

@@ -81,6 +81,24 @@ static bool gather(struct span message, bool suspicious, struct arena *arena, st
     return true;
 }
 
+size_t wire_whole_fields(struct span bytes)
+{
+    struct wire_field field = {.whole = {bytes.data, 0}};
+    struct error ignored;
+    for (struct span rest = bytes; rest.size && read_field(&rest, &field, &ignored);)
+        ;
+    return (size_t)(span_end(field.whole) - bytes.data);
+}
+
+bool wire_take_sample(struct span *rest, struct span *sample)
+{
+    struct wire_field field;
+    struct error ignored;
+    bool is_sample = read_field(rest, &field, &ignored) && field.number == SAMPLES_FIELD;
+    *sample = is_sample ? field.payload : (struct span){0};
+    return is_sample;
+}
+
 const Pprof__Profile *wire_split(struct span message, struct arena *arena, span_list *samples,
                                  struct error *err)
 {

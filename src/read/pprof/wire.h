@@ -16,6 +16,12 @@ typedef ARRAY(struct span) span_list;
 const Pprof__Profile *wire_split(struct span message, struct arena *arena, span_list *samples,
                                  struct error *err);
 
+/* How many of the bytes are whole fields. */
+size_t wire_whole_fields(struct span bytes);
+
+/* Takes the next field, and says whether it was a sample. */
+bool wire_take_sample(struct span *rest, struct span *sample);
+
 /* NULL if the bytes are no sample. The result lives in `arena`. */
 const Pprof__Sample *wire_sample(struct span bytes, struct arena *arena);
 

@@ -24,13 +24,14 @@ static void find_segments(struct elf_file *file)
     for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++)
         if (segment.p_type == PT_LOAD)
             ARRAY_PUSH(file->segments,
-                       (struct elf_segment){segment.p_offset, segment.p_filesz, segment.p_vaddr});
+                       (struct elf_segment){segment.p_offset, segment.p_filesz, segment.p_vaddr,
+                                            segment.p_flags & PF_X});
 
     /* The files that `perf inject --jit` writes may have sections alone. */
     GElf_Shdr text;
     if (elf_file_section(file, ".text", &text))
         ARRAY_PUSH(file->segments,
-                   (struct elf_segment){text.sh_offset, text.sh_size, text.sh_addr});
+                   (struct elf_segment){text.sh_offset, text.sh_size, text.sh_addr, true});
 }
 
 static struct elf_file *finish_opening(struct elf_file *file)

@@ -10,6 +10,7 @@
 
 struct elf_segment {
     uint64_t offset, size, address;
+    bool is_code;
 };
 
 struct elf_file {

@@ -2,109 +2,156 @@
 
 #include <math.h>
 
-#include "write/escape.h"
-
-#define FLUSH_BYTES ((size_t)64 << 10)
-#define MOST_COLUMNS 16
-#define MOST_KEY_BYTES 48
+#include "base/escape.h"
 
 struct data {
-    FILE *out;
-    const struct result *result;
-    bool is_json;
-    struct buffer text, scratch;
-    bool needs_comma;
+    struct writer *out;
+    bool is_json, needs_comma;
+    const char *report_name;
 
-    const char *const *columns;
-    struct buffer cells[MOST_COLUMNS];
+    struct interner column_index;
+    ARRAY(struct buffer) cells; /* by column */
+    struct buffer path, scratch;
+    ARRAY(size_t) path_sizes;  /* before each open object */
     ARRAY(const char *) lists; /* the keys of those that are open */
-    bool has_row;              /* whose line is yet to be written */
+    bool is_heading;
+    bool has_row;             /* whose line is yet to be written */
+    const char *event, *unit; /* for each line, where they must be named */
 };
 
 static void append(struct data *data, const char *text)
 {
-    buffer_append(&data->text, span_of(text));
+    buffer_add(&data->out->text, data->is_json ? text : "");
 }
 
-static void flush(struct data *data)
+/* While the heading is made, a cell holds its column's name. */
+static struct buffer *find_cell(struct data *data, struct span key)
 {
-    fwrite(buffer_span(&data->text).data, 1, data->text.size, data->out);
-    data->text.size = 0;
+    size_t path_size = data->path.size;
+    buffer_append(&data->path, key);
+    const struct interned *column =
+        interner_find(&data->column_index, data->path.data, data->path.size);
+    if (data->is_heading && !column) {
+        interner_put(&data->column_index, data->path.data, data->path.size, NULL);
+        ARRAY_PUSH(data->cells, (struct buffer){0});
+        escape_csv(&data->cells.items[data->cells.count - 1], buffer_span(&data->path));
+    }
+    data->path.size = path_size;
+    data->scratch.size = 0;
+    return column && data->has_row ? &data->cells.items[column->value] : &data->scratch;
 }
 
 /* Where the value for `key` goes; for a CSV that has no such column, nowhere that matters. */
 static struct buffer *begin_value(struct data *data, const char *key)
 {
-    if (data->is_json) {
-        append(data, data->needs_comma ? ",\"" : "\"");
-        append(data, key);
-        append(data, "\":");
-        data->needs_comma = true;
-        return &data->text;
-    }
-    for (size_t i = 0; data->has_row && data->columns[i]; i++)
-        if (strcmp(data->columns[i], key) == 0)
-            return &data->cells[i];
-    data->scratch.size = 0;
-    return &data->scratch;
+    if (!data->is_json)
+        return find_cell(data, span_of(key));
+    append(data, data->needs_comma ? "," : "");
+    escape_json(&data->out->text, span_of(key));
+    append(data, ":");
+    data->needs_comma = true;
+    return &data->out->text;
 }
 
 static void write_csv_row(struct data *data)
 {
-    for (size_t i = 0; data->has_row && data->columns[i]; i++) {
-        buffer_append(&data->text, buffer_span(&data->cells[i]));
-        append(data, data->columns[i + 1] ? "," : "\n");
-        data->cells[i].size = 0;
+    for (size_t i = 0; data->has_row && i < data->cells.count; i++) {
+        buffer_append(&data->out->text, buffer_span(&data->cells.items[i]));
+        buffer_add(&data->out->text, i + 1 < data->cells.count ? "," : "\n");
+        data->cells.items[i].size = 0;
     }
     data->has_row = false;
 }
 
-struct data *data_begin(FILE *out, enum syntax syntax, const char *const *csv_columns,
-                        const struct result *result)
+struct data *data_new(const struct document *document)
 {
     struct data *data = NEW(struct data, 1);
-    *data = (struct data){out, result, syntax == SYNTAX_JSON, .columns = csv_columns};
+    *data = (struct data){document->out, document->format->syntax == SYNTAX_JSON,
+                          .report_name = document->kind->name, .is_heading = true};
+    for (struct span names = span_of(document->kind->csv_columns); names.size;)
+        find_cell(data, span_split(&names, ','));
+    return data;
+}
+
+void data_begin(struct data *data, const struct view *view)
+{
     if (data->is_json) {
         append(data, "{");
-        data_text(data, "report", result->report->name);
-        return data;
+        data_text(data, "report", data->report_name);
+        return;
     }
+    if (column_needs_naming(first_column(view))) {
+        data_text(data, "event", data->event = first_column(view)->event);
+        data_text(data, "unit", data->unit = first_column(view)->weighing.unit);
+    }
+    data->is_heading = false;
     data->has_row = true;
-    for (size_t i = 0; csv_columns[i]; i++)
-        data_text(data, csv_columns[i], csv_columns[i]);
     write_csv_row(data);
-    return data;
 }
 
 void data_end(struct data *data)
 {
-    append(data, data->is_json ? "}\n" : "");
-    flush(data);
-    data_abandon(data);
+    append(data, "}\n");
 }
 
-void data_abandon(struct data *data)
+void data_free(struct data *data)
 {
-    for (size_t i = 0; i < MOST_COLUMNS; i++)
-        buffer_release(&data->cells[i]);
-    buffer_release(&data->text);
+    if (!data)
+        return;
+    for (size_t i = 0; i < data->cells.count; i++)
+        buffer_release(&data->cells.items[i]);
+    interner_release(&data->column_index);
+    buffer_release(&data->path);
     buffer_release(&data->scratch);
+    free(data->cells.items);
+    free(data->path_sizes.items);
     free(data->lists.items);
     free(data);
 }
 
-void data_totals(struct data *data)
+static void write_column(struct data *data, const struct view *view, const struct column *column)
 {
-    const struct view *view = data->result->view;
-    data_count(data, "samples", view->all.samples);
-    data_count(data, "weight", view->all.weight);
-    data_text(data, "unit", view->weighing.unit);
-    data_text(data, "event", view->profile->event);
+    data_count(data, "samples", column->all.samples);
+    data_count(data, "weight", column->all.weight);
+    if (data->is_json) {
+        data_text(data, "unit", column->weighing.unit);
+        data_text(data, "event", column->event);
+    }
     if (view->symbol) {
         data_text(data, "symbol", view->symbol);
-        data_count(data, "matched_samples", view->shown.samples);
-        data_count(data, "matched_weight", view->shown.weight);
+        data_count(data, "matched_samples", column->shown.samples);
+        data_count(data, "matched_weight", column->shown.weight);
     }
+}
+
+void data_totals(struct data *data, const struct view *view, const struct column *columns)
+{
+    write_column(data, view, columns);
+    if (view->event_count == 1)
+        return;
+    data_begin_object(data, "totals");
+    for (size_t i = 0; i < view->event_count; i++) {
+        data_begin_object(data, columns[i].title);
+        write_column(data, view, &columns[i]);
+        data_end_object(data);
+    }
+    data_end_object(data);
+}
+
+void data_begin_object(struct data *data, const char *key)
+{
+    ARRAY_PUSH(data->path_sizes, data->path.size);
+    buffer_printf(&data->path, "%s.", key);
+    if (data->is_json)
+        buffer_add(begin_value(data, key), "{");
+    data->needs_comma = false;
+}
+
+void data_end_object(struct data *data)
+{
+    data->path.size = data->path_sizes.items[--data->path_sizes.count];
+    append(data, "}");
+    data->needs_comma = true;
 }
 
 void data_begin_list(struct data *data, const char *key)
@@ -117,7 +164,7 @@ void data_begin_list(struct data *data, const char *key)
 
 void data_end_list(struct data *data)
 {
-    append(data, data->is_json ? "]" : "");
+    append(data, "]");
     data->needs_comma = true;
     data->lists.count--;
 }
@@ -132,15 +179,16 @@ void data_begin_row(struct data *data)
     data->has_row = true;
     data_text(data, "section", data->lists.items[data->lists.count - 1]);
     data_count(data, "depth", data->lists.count - 1);
+    data_text(data, "event", data->event);
+    data_text(data, "unit", data->unit);
 }
 
 void data_end_row(struct data *data)
 {
     write_csv_row(data);
-    append(data, data->is_json ? "}" : "");
+    append(data, "}");
     data->needs_comma = true;
-    if (data->text.size >= FLUSH_BYTES)
-        flush(data);
+    writer_pass_on(data->out);
 }
 
 void data_begin_facts(struct data *data, const char *section)
@@ -184,26 +232,39 @@ void data_decimal(struct data *data, const char *key, uint64_t scaled, size_t de
     append_decimal(begin_value(data, key), scaled, decimals);
 }
 
-void data_real(struct data *data, const char *key, double value, int decimals)
+/* NULL for a value that is not finite. */
+static struct buffer *begin_real(struct data *data, const char *key, double value)
 {
     struct buffer *out = begin_value(data, key);
-    if (isfinite(value))
+    append(data, isfinite(value) ? "" : "null");
+    return isfinite(value) ? out : NULL;
+}
+
+void data_real(struct data *data, const char *key, double value, int decimals)
+{
+    struct buffer *out = begin_real(data, key, value);
+    if (out)
         buffer_printf(out, "%.*f", decimals, value);
-    else if (data->is_json)
-        buffer_append(out, span_of("null"));
+}
+
+void data_ratio(struct data *data, const char *key, double value)
+{
+    struct buffer *out = begin_real(data, key, value);
+    if (out)
+        buffer_printf(out, "%.6g", value);
 }
 
 void data_texts(struct data *data, const char *key, const char *const *texts, size_t count)
 {
     struct buffer joined = {0}, *out = begin_value(data, key);
-    append(data, data->is_json ? "[" : "");
+    append(data, "[");
     for (size_t i = 0; i < count; i++) {
         if (data->is_json) {
             append(data, i ? "," : "");
             escape_json(out, span_of(texts[i]));
         } else {
             buffer_append(&joined, span_of(i ? ";" : ""));
-            append_folded_name(&joined, span_of(texts[i]), true);
+            escape_folded(&joined, span_of(texts[i]), true);
         }
     }
     if (data->is_json)
@@ -211,19 +272,6 @@ void data_texts(struct data *data, const char *key, const char *const *texts, si
     else
         escape_csv(out, buffer_span(&joined));
     buffer_release(&joined);
-}
-
-void data_weight(struct data *data, const char *key, uint64_t weight, uint64_t whole)
-{
-    double seconds_per_weight = data->result->view->weighing.seconds_per_weight;
-    char derived[MOST_KEY_BYTES];
-    data_count(data, key, weight);
-    snprintf(derived, sizeof derived, "%s_percent", key);
-    data_real(data, derived, percent_of(weight, whole), 4);
-    if (seconds_per_weight > 0) {
-        snprintf(derived, sizeof derived, "%s_seconds", key);
-        data_real(data, derived, (double)weight * seconds_per_weight, 6);
-    }
 }
 
 bool data_nests(const struct data *data)

@@ -1,112 +1,105 @@
 #include "write/data/samples.h"
 
+#include "base/escape.h"
+#include "report/stacks.h"
 #include "write/data/data.h"
-#include "write/escape.h"
 #include "write/export/folded_names.h"
-
-static const char *const columns[] = {"time",    "comm",   "pid",   "tid", "cpu",
-                                      "samples", "weight", "stack", NULL};
-
-struct sample_writer {
-    FILE *out;
-    enum syntax syntax;
-    const struct result *result;
-    size_t rows_left;
-    struct data *data; /* for JSON and CSV, from the first sample on */
-    struct folded_names folded;
-    struct buffer line;
-    string_list names;
-};
-
-struct sample_writer *sample_writer_new(FILE *out, enum syntax syntax, const struct result *result)
-{
-    struct sample_writer *writer = NEW(struct sample_writer, 1);
-    *writer =
-        (struct sample_writer){out, syntax, result, rows_to_write(result, SIZE_MAX, SIZE_MAX)};
-    return writer;
-}
-
-void sample_writer_free(struct sample_writer *writer)
-{
-    if (!writer)
-        return;
-    if (writer->data)
-        data_abandon(writer->data);
-    folded_names_release(&writer->folded);
-    buffer_release(&writer->line);
-    free(writer->names.items);
-    free(writer);
-}
+#include "write/layouts.h"
 
 /* 812.104251<TAB>loomd<TAB>250000<TAB>main;weave;pick_thread */
-static void write_line(struct sample_writer *writer, const struct sample *sample,
-                       const struct stack *stack, uint64_t weight)
+static void write_line(struct writer *out, const struct folded_names *folded,
+                       const struct timed_sample *sample)
 {
-    const struct result *result = writer->result;
-    struct buffer *line = &writer->line;
-    line->size = 0;
+    const struct view *view = folded->view;
+    const struct row *row = &view->rows[sample->row];
+    const char *comm = row_context(view, row)->comm;
+    struct buffer *line = &out->text;
     if (sample->time_ns != NO_TIME)
-        append_decimal(line, sample->time_ns / (NS_PER_SECOND / 1000000), US_DIGITS);
+        append_decimal(line, sample->time_ns / power_of_ten(NS_DIGITS - US_DIGITS), US_DIGITS);
     else
-        buffer_append(line, span_of("-"));
-    buffer_append(line, span_of("\t"));
-    escape_controls(line, span_of(sample->comm ? sample->comm : "-"), true);
-    buffer_append(line, span_of("\t"));
-    append_number(line, weight);
-    buffer_append(line, span_of("\t"));
-    folded_names_update(&writer->folded, result);
-    append_folded_stack(line, &writer->folded, result, stack);
-    buffer_append(line, span_of("\n"));
-    fwrite(line->data, 1, line->size, writer->out);
+        buffer_add(line, "-");
+    buffer_add(line, "\t");
+    escape_controls(line, span_of(comm ? comm : "-"), true);
+    buffer_add(line, "\t");
+    append_number(line, sample_weight(view, sample));
+    buffer_add(line, "\t");
+    append_folded_stack(line, folded, row_stack(view, row));
+    buffer_add(line, "\n");
+    writer_pass_on(out);
 }
 
-static struct data *begun_data(struct sample_writer *writer)
+static void write_row(struct data *data, const struct view *view, const struct timed_sample *sample,
+                      string_list *names)
 {
-    if (!writer->data) {
-        writer->data = data_begin(writer->out, writer->syntax, columns, writer->result);
-        data_begin_list(writer->data, "rows");
-    }
-    return writer->data;
-}
-
-static void write_row(struct sample_writer *writer, const struct sample *sample,
-                      const struct stack *stack, uint64_t weight)
-{
-    const struct view *view = writer->result->view;
-    struct data *data = begun_data(writer);
+    const struct context *context = row_context(view, &view->rows[sample->row]);
+    const struct stack *stack = row_stack(view, &view->rows[sample->row]);
     data_begin_row(data);
     if (sample->time_ns != NO_TIME)
         data_decimal(data, "time", sample->time_ns, NS_DIGITS);
-    data_text(data, "comm", sample->comm);
-    data_number(data, "pid", sample->pid);
-    data_number(data, "tid", sample->tid);
-    data_number(data, "cpu", sample->cpu);
-    data_count(data, "samples", sample->count);
-    data_count(data, "weight", weight);
-    writer->names.count = 0;
-    for (uint32_t i = 0; i < stack->depth; i++) {
-        uint32_t level = writer->result->options->reverse ? i : stack->depth - 1 - i;
-        ARRAY_PUSH(writer->names, function_name(view, stack_function(view, stack, level)));
+    data_text(data, "comm", context->comm);
+    data_number(data, "pid", context->pid);
+    data_number(data, "tid", context->tid);
+    data_number(data, "cpu", context->cpu);
+    data_count(data, "samples", sample->samples);
+    data_count(data, "weight", sample_weight(view, sample));
+    names->count = 0;
+    for (uint32_t i = 0, depth = stack->depth; i < depth; i++) {
+        uint32_t level = view->query->reverse ? i : depth - 1 - i;
+        ARRAY_PUSH(*names, function_name(view, stack_function(view, stack, level)));
     }
-    data_texts(data, "stack", writer->names.items, writer->names.count);
+    data_texts(data, "stack", names->items, names->count);
     data_end_row(data);
 }
 
-void sample_writer_add(struct sample_writer *writer, const struct sample *sample,
-                       const struct stack *stack, uint64_t weight)
+static void write_rows(struct sample_writer *writer, const struct view *view, size_t count,
+                       bool is_last)
 {
-    if (!writer->rows_left)
+    if (!writer->data) {
+        writer->data = data_new(writer->document);
+        data_begin(writer->data, view);
+        data_begin_list(writer->data, "rows");
+    }
+    string_list names = {0};
+    for (size_t i = 0; i < count; i++)
+        write_row(writer->data, view, &view->timed[i], &names);
+    free(names.items);
+    if (!is_last)
         return;
-    writer->rows_left--;
-    (writer->syntax == SYNTAX_TEXT ? write_line : write_row)(writer, sample, stack, weight);
+    struct column whole = *first_column(view);
+    whole.all = writer->all;
+    whole.shown = writer->shown;
+    data_end_list(writer->data);
+    data_totals(writer->data, view, &whole);
+    data_end(writer->data);
 }
 
-void sample_writer_finish(struct sample_writer *writer)
+void sample_writer_add(struct sample_writer *writer, const struct report *part, bool is_last)
 {
-    if (writer->syntax == SYNTAX_TEXT)
-        return;
-    data_end_list(begun_data(writer));
-    data_totals(writer->data);
-    data_end(writer->data);
-    writer->data = NULL;
+    const struct view *view = part->view;
+    size_t count =
+        MIN(view->timed_count, rows_to_show(part, SIZE_MAX, SIZE_MAX) - writer->rows_written);
+    writer->rows_written += count;
+    amount_add(&writer->all, first_column(view)->all);
+    amount_add(&writer->shown, first_column(view)->shown);
+    if (writer->document->format->syntax == SYNTAX_TEXT) {
+        struct folded_names folded = folded_names_of(view, &writer->document->terminal);
+        for (size_t i = 0; i < count; i++)
+            write_line(writer->document->out, &folded, &view->timed[i]);
+        folded_names_release(&folded);
+    } else {
+        write_rows(writer, view, count, is_last);
+    }
+    writer_flush(writer->document->out);
+}
+
+void sample_writer_release(struct sample_writer *writer)
+{
+    data_free(writer->data);
+}
+
+void write_samples(const struct document *document)
+{
+    struct sample_writer writer = {document};
+    sample_writer_add(&writer, document->report, true);
+    sample_writer_release(&writer);
 }

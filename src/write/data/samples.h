@@ -1,20 +1,19 @@
-/* write/data/samples.h: the `samples` report, written while the input is still being read. */
+/* write/data/samples.h: the `samples` report, which may be written a part at a time. */
 #ifndef WRITE_DATA_SAMPLES_H
 #define WRITE_DATA_SAMPLES_H
 
 #include "write/write.h"
 
-struct sample_writer;
+/* Start one with its document, whose report it does not look at. */
+struct sample_writer {
+    const struct document *document;
+    struct amount all, shown; /* so far */
+    size_t rows_written;
+    struct data *data; /* for JSON and CSV, from the first part on */
+};
 
-/* Writes nothing before the first sample. The arguments must outlive it. */
-struct sample_writer *sample_writer_new(FILE *out, enum syntax syntax, const struct result *result);
-void sample_writer_free(struct sample_writer *writer);
-
-/* `stack` has been through the selector. */
-void sample_writer_add(struct sample_writer *writer, const struct sample *sample,
-                       const struct stack *stack, uint64_t weight);
-
-/* Ends the document, once the view is complete. */
-void sample_writer_finish(struct sample_writer *writer);
+/* Writes the samples of the next part. With `is_last`, it ends the document too. */
+void sample_writer_add(struct sample_writer *writer, const struct report *part, bool is_last);
+void sample_writer_release(struct sample_writer *writer);
 
 #endif

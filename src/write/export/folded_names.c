@@ -1,34 +1,33 @@
 #include "write/export/folded_names.h"
 
-#include "write/escape.h"
+#include "base/escape.h"
 
-void folded_names_update(struct folded_names *folded, const struct result *result)
+struct folded_names folded_names_of(const struct view *view, const struct terminal *terminal)
 {
+    struct folded_names folded = {view, NEW(struct span, view->functions.count)};
     struct buffer name = {0};
-    while (folded->names.count < result->view->functions.count) {
-        name.size = 0;
-        append_folded_name(&name,
-                           span_of(function_name(result->view, (function_id)folded->names.count)),
-                           result->options->terminal.is_terminal);
-        buffer_append(&name, span_of(";"));
-        ARRAY_PUSH(folded->names,
-                   (struct span){arena_copy(&folded->arena, name.data, name.size), name.size});
+    for (function_id i = 0; i < view->functions.count; i++, name.size = 0) {
+        escape_folded(&name, span_of(function_name(view, i)), terminal->is_terminal);
+        buffer_add(&name, ";");
+        folded.names[i] = (struct span){arena_copy(&folded.arena, name.data, name.size), name.size};
     }
     buffer_release(&name);
+    return folded;
 }
 
 void folded_names_release(struct folded_names *folded)
 {
-    free(folded->names.items);
+    free(folded->names);
     arena_release(&folded->arena);
 }
 
 void append_folded_stack(struct buffer *out, const struct folded_names *folded,
-                         const struct result *result, const struct stack *stack)
+                         const struct stack *stack)
 {
-    for (uint32_t i = 0; i < stack->depth; i++) {
-        uint32_t level = result->options->reverse ? i : stack->depth - 1 - i;
-        buffer_append(out, folded->names.items[stack_function(result->view, stack, level)]);
+    const struct view *view = folded->view;
+    for (uint32_t i = 0, depth = stack->depth; i < depth; i++) {
+        uint32_t level = view->query->reverse ? i : depth - 1 - i;
+        buffer_append(out, folded->names[stack_function(view, stack, level)]);
     }
     out->size--;
 }

@@ -3,21 +3,19 @@
 #ifndef WRITE_EXPORT_FOLDED_NAMES_H
 #define WRITE_EXPORT_FOLDED_NAMES_H
 
-#include "base/buffer.h"
 #include "write/write.h"
 
-/* All zeros is empty. */
 struct folded_names {
-    ARRAY(struct span) names; /* by function, each followed by its semicolon */
+    const struct view *view;
+    struct span *names; /* by function, each followed by its semicolon */
     struct arena arena;
 };
 
-/* Catches up with the view's functions. */
-void folded_names_update(struct folded_names *folded, const struct result *result);
+struct folded_names folded_names_of(const struct view *view, const struct terminal *terminal);
 void folded_names_release(struct folded_names *folded);
 
 /* Innermost first under --reverse. */
 void append_folded_stack(struct buffer *out, const struct folded_names *folded,
-                         const struct result *result, const struct stack *stack);
+                         const struct stack *stack);
 
 #endif

@@ -1,306 +1,210 @@
-/* The `pprof` format, which is also how a profile is saved.
- * Messages that follow one another merge, so each entry is packed as a profile of its own. */
-#include "profile/pprof.h"
-
+/* The `pprof` format, which is also how a profile is saved. profile/pprof.h has its words. */
 #include <inttypes.h>
 #include <libdeflate.h>
 
-#include "analyze/distinct_stacks.h"
 #include "analyze/overview.h"
-#include "write/writers.h"
+#include "write/export/pprof_tables.h"
+#include "write/layouts.h"
 
-#define MOST_LABELS 3
+#define MOST_LABELS 5
 #define FASTEST_LEVEL 1
-
-struct pprof_writer {
-    const struct view *view;
-    struct buffer samples, tables;
-    struct interner strings, mappings, functions, locations;
-    uint32_t *frame_ranks;
-    uint64_t *plain_locations; /* by frame id, of a frame with nothing inlined in it */
-    ARRAY(uint64_t) location_ids;
-    struct labels *labels; /* by owner */
-};
+#define READER_SLACK_BYTES ((size_t)1 << 20)
 
 struct labels {
     bool is_made;
     size_t count;
-    Pprof__Label values[MOST_LABELS], *pointers[MOST_LABELS];
+    Pprof__Label values[MOST_LABELS];
 };
 
-static void pack(struct buffer *out, const Pprof__Profile *part)
-{
-    out->size += pprof__profile__pack(
-        part, (uint8_t *)buffer_reserve(out, pprof__profile__get_packed_size(part)));
-}
-
-static int64_t string_index(struct pprof_writer *writer, const char *text)
-{
-    bool added;
-    struct span bytes = span_of(text);
-    uint32_t index = interner_put(&writer->strings, bytes.data, bytes.size, &added)->value;
-    if (added) {
-        Pprof__Profile part = PPROF__PROFILE__INIT;
-        part.n_strings = 1;
-        part.strings = &(ProtobufCBinaryData){bytes.size, (uint8_t *)bytes.data};
-        pack(&writer->tables, &part);
-    }
-    return index;
-}
-
-static uint64_t mapping_id(struct pprof_writer *writer, const char *dso)
-{
-    if (!dso)
-        return 0;
-    bool added;
-    Pprof__Mapping mapping = PPROF__MAPPING__INIT;
-    mapping.id = 1 + interner_put(&writer->mappings, (const void *)&dso, sizeof dso, &added)->value;
-    if (added) {
-        mapping.file = string_index(writer, dso);
-        mapping.has_functions = true;
-        Pprof__Profile part = PPROF__PROFILE__INIT;
-        part.n_mappings = 1;
-        part.mappings = &(Pprof__Mapping *){&mapping};
-        pack(&writer->tables, &part);
-    }
-    return mapping.id;
-}
-
-static uint64_t function_id_of(struct pprof_writer *writer, frame_id id)
-{
-    const struct frame *frame = &writer->view->profile->frames.items[id];
-    const char *key[] = {function_name(writer->view, writer->view->function_of.items[id]),
-                         frame->mangled, frame->file};
-    bool added;
-    Pprof__Function function = PPROF__FUNCTION__INIT;
-    function.id =
-        1 + interner_put(&writer->functions, (const void *)key, sizeof key, &added)->value;
-    if (added) {
-        function.name = string_index(writer, key[0]);
-        function.system_name = string_index(writer, frame->mangled);
-        function.file = string_index(writer, frame->file);
-        Pprof__Profile part = PPROF__PROFILE__INIT;
-        part.n_functions = 1;
-        part.functions = &(Pprof__Function *){&function};
-        pack(&writer->tables, &part);
-    }
-    return function.id;
-}
-
-/* `frames` are those inlined in the last one, and that one. */
-static uint64_t location_id(struct pprof_writer *writer, const frame_id *frames, size_t count)
-{
-    uint32_t *ranks = NEW(uint32_t, count);
-    for (size_t i = 0; i < count; i++)
-        ranks[i] = writer->frame_ranks[frames[i]];
-    bool added;
-    Pprof__Location location = PPROF__LOCATION__INIT;
-    location.id = 1 + interner_put(&writer->locations, ranks, count * sizeof *ranks, &added)->value;
-    free(ranks);
-    if (!added)
-        return location.id;
-
-    const struct frame *all = writer->view->profile->frames.items, *host = &all[frames[count - 1]];
-    Pprof__Line *lines = NEW(Pprof__Line, count);
-    location.mapping_id = mapping_id(writer, host->dso);
-    location.address = !host->dso && (host->flags & FRAME_KERNEL) ? PPROF_KERNEL_BIT : 0;
-    location.n_lines = count;
-    location.lines = NEW(Pprof__Line *, count);
-    for (size_t i = 0; i < count; i++) {
-        pprof__line__init(location.lines[i] = &lines[i]);
-        lines[i].function_id = function_id_of(writer, frames[i]);
-        lines[i].line = all[frames[i]].line;
-    }
-    Pprof__Profile part = PPROF__PROFILE__INIT;
-    part.n_locations = 1;
-    part.locations = &(Pprof__Location *){&location};
-    pack(&writer->tables, &part);
-    free(location.lines);
-    free(lines);
-    return location.id;
-}
-
-static bool is_inlined_in(const struct frame *inner, const struct frame *outer)
-{
-    return (inner->flags & FRAME_INLINED) && inner->dso == outer->dso &&
-           !(outer->flags & FRAME_GROUP);
-}
-
-static void find_locations(struct pprof_writer *writer, const struct stack *stack)
-{
-    const struct frame *all = writer->view->profile->frames.items;
-    writer->location_ids.count = 0;
-    for (const frame_id *first = stack->frames, *end = first + stack->depth, *last; first < end;
-         first = last + 1) {
-        uint64_t id = writer->plain_locations[*first];
-        for (last = first; !id && last + 1 < end && is_inlined_in(&all[*last], &all[last[1]]);)
-            last++;
-        id = id ? id : location_id(writer, first, (size_t)(last - first) + 1);
-        if (last == first &&
-            !(writer->plain_locations[*first] || (all[*first].flags & FRAME_INLINED)))
-            writer->plain_locations[*first] = id;
-        ARRAY_PUSH(writer->location_ids, id);
-    }
-}
+struct pprof_writer {
+    const struct view *view;
+    struct packed_tables tables;
+    struct buffer samples;
+    struct labels *labels; /* by context */
+    size_t *first_values;  /* by column: where its samples go, with its periods after them */
+    ARRAY(int64_t) values; /* by sample type; all 0 between samples */
+};
 
 static void add_label(struct pprof_writer *writer, struct labels *labels, const char *key,
                       const char *text, int32_t number)
 {
     if (!text && number == NO_NUMBER)
         return;
-    Pprof__Label *label = labels->pointers[labels->count] = &labels->values[labels->count];
-    labels->count++;
+    Pprof__Label *label = &labels->values[labels->count++];
     pprof__label__init(label);
-    label->key = string_index(writer, key);
-    label->text = string_index(writer, text);
+    label->key = packed_string(&writer->tables, key);
+    label->text = packed_string(&writer->tables, text);
     label->number = text ? 0 : number;
     /* pprof drops a label that is 0 and has no unit, and the idle task has pid 0. */
     label->unit = !text && !number ? label->key : 0;
 }
 
-static void add_sample(struct pprof_writer *writer, const struct stack *stack)
+static void add_stack_labels(struct pprof_writer *writer, struct labels *labels,
+                             const struct stack *stack)
 {
-    const struct owner *owner = stack_owner(writer->view, stack);
-    struct labels *labels = &writer->labels[stack->owner];
+    add_label(writer, labels, PPROF_IN_INTERRUPT, NULL, stack->in_interrupt ? 1 : NO_NUMBER);
+    add_label(writer, labels, PPROF_CALLEES_CUT, NULL, stack->leaf == NO_FRAME ? 1 : NO_NUMBER);
+}
+
+static void add_sample(struct pprof_writer *writer, const struct distinct_row *row)
+{
+    const struct context *context = &writer->view->profile->contexts.items[row->context];
+    struct labels *labels = &writer->labels[row->context];
     if (!labels->is_made) {
         labels->is_made = true;
-        add_label(writer, labels, PPROF_COMM, owner->comm, NO_NUMBER);
-        add_label(writer, labels, PPROF_PID, NULL, owner->pid);
-        add_label(writer, labels, PPROF_TID, NULL, owner->tid);
+        add_label(writer, labels, PPROF_COMM, context->comm, NO_NUMBER);
+        add_label(writer, labels, PPROF_PID, NULL, context->pid);
+        add_label(writer, labels, PPROF_TID, NULL, context->tid);
     }
-    find_locations(writer, stack);
+    size_t context_labels = labels->count;
+    add_stack_labels(writer, labels, &row->stack);
+    Pprof__Label *pointers[MOST_LABELS];
+    for (size_t i = 0; i < labels->count; i++)
+        pointers[i] = &labels->values[i];
+
+    uint32_t column = writer->view->column_of[row->context];
+    int64_t *values = &writer->values.items[writer->first_values[column]];
+    size_t period = writer->view->columns.items[column].weighing.period_unit ? 1 : 0;
+    values[period] = (int64_t)row->amount.weight;
+    values[0] = (int64_t)row->amount.samples;
 
     Pprof__Sample sample = PPROF__SAMPLE__INIT;
-    sample.n_location_ids = writer->location_ids.count;
-    sample.location_ids = writer->location_ids.items;
-    sample.n_values = writer->view->weighing.period_unit ? 2 : 1;
-    sample.values = (int64_t[]){(int64_t)stack->samples, (int64_t)stack->period};
+    packed_locations(&writer->tables, &row->stack, &sample);
+    sample.n_values = writer->values.count;
+    sample.values = writer->values.items;
     sample.n_labels = labels->count;
-    sample.labels = labels->pointers;
+    sample.labels = pointers;
     Pprof__Profile part = PPROF__PROFILE__INIT;
     part.n_samples = 1;
     part.samples = &(Pprof__Sample *){&sample};
-    pack(&writer->samples, &part);
+    pack_part(&writer->samples, &part);
+    values[0] = values[period] = 0;
+    labels->count = context_labels;
 }
 
-static int64_t comment(struct pprof_writer *writer, const char *prefix, uint64_t number)
+/* Of all events, where `column` is NULL. */
+static void add_comment(struct pprof_writer *writer, const struct column *column,
+                        const char *prefix, const char *value)
 {
     struct buffer text = {0};
-    buffer_printf(&text, "%s%" PRIu64, prefix, number);
-    int64_t index = string_index(writer, buffer_text(&text));
+    if (column && column != first_column(writer->view))
+        buffer_printf(&text, "%s: ", column->event);
+    buffer_printf(&text, "%s%s", prefix, value);
+    Pprof__Profile part = PPROF__PROFILE__INIT;
+    part.n_comments = 1;
+    part.comments = &(int64_t){packed_string(&writer->tables, buffer_text(&text))};
+    pack_part(&writer->tables.bytes, &part);
     buffer_release(&text);
-    return index;
 }
 
-/* What `info` and the warnings need to know of the recording. */
+static void add_number(struct pprof_writer *writer, const struct column *column, const char *prefix,
+                       uint64_t number)
+{
+    char digits[sizeof "18446744073709551615"];
+    snprintf(digits, sizeof digits, "%" PRIu64, number);
+    if (number)
+        add_comment(writer, column, prefix, digits);
+}
+
+/* What `info`, the warnings and the checks of options need to know of an event's samples. */
+static void add_event_facts(struct pprof_writer *writer, const struct column *column)
+{
+    struct stack_limits limits = overview_limits(writer->view, column);
+    add_number(writer, column, PPROF_MAX_STACK, limits.max_stack);
+    add_number(writer, column, PPROF_DUMP_BYTES, limits.dump_bytes);
+    add_number(writer, column, PPROF_DUMPS_TOO_SMALL, limits.dumps_too_small);
+
+    struct field_sets sets = column_fields(writer->view, column);
+    unsigned fields = (sets.all | (sets.any & FIELD_SRCLINE)) & PPROF_SAVED_FIELDS;
+    struct buffer names = {0};
+    for (unsigned field = 1; field_name(field); field *= 2)
+        if (fields & field)
+            buffer_printf(&names, "%s%s", names.size ? " " : "", field_name(field));
+    add_comment(writer, column, PPROF_FIELDS, buffer_text(&names));
+    buffer_release(&names);
+}
+
 static void add_facts(struct pprof_writer *writer)
 {
     const struct profile *profile = writer->view->profile;
-    struct recording_limits limits = overview_limits(profile);
-    const struct {
-        const char *prefix;
-        uint64_t number;
-    } facts[] = {{PPROF_LOST_EVENTS, overview_lost_events(profile)},
-                 {PPROF_MAX_STACK, limits.max_stack},
-                 {PPROF_DUMP_BYTES, limits.dump_bytes},
-                 {PPROF_DUMPS_TOO_SMALL, limits.dumps_too_small}};
-    int64_t comments[COUNT_OF(facts)];
-    Pprof__Profile part = PPROF__PROFILE__INIT;
-    part.duration_ns = (int64_t)overview_duration_ns(profile);
-    part.comments = comments;
-    for (size_t i = 0; i < COUNT_OF(facts); i++)
-        if (facts[i].number)
-            comments[part.n_comments++] = comment(writer, facts[i].prefix, facts[i].number);
-    pack(&writer->tables, &part);
+    bool has_large_counts = false;
+    for (size_t i = 0; i < profile->inputs.count; i++)
+        has_large_counts |= profile->inputs.items[i].has_large_counts;
+    add_number(writer, NULL, PPROF_LOST_EVENTS, overview_lost_events(profile));
+    add_number(writer, NULL, PPROF_LARGE_COUNTS, has_large_counts);
+    if (writer->tables.has_built_times)
+        add_comment(writer, NULL, PPROF_BUILT, buffer_text(&writer->tables.built));
+    if (writer->tables.escaped.size)
+        add_comment(writer, NULL, PPROF_ESCAPED, buffer_text(&writer->tables.escaped));
 }
 
-static void add_sample_types(struct pprof_writer *writer)
+static void add_sample_types(struct pprof_writer *writer, const struct column *column)
 {
-    const struct view *view = writer->view;
-    const char *event = view->profile->event, *unit = view->weighing.period_unit;
-    bool is_count = !unit || (event ? strcmp(unit, event) == 0 : strcmp(unit, UNIT_EVENTS) == 0);
+    const char *event = column->event, *unit = column->weighing.period_unit;
+    bool is_first = column == first_column(writer->view);
+    bool is_count = !unit || strcmp(unit, event ? event : UNIT_EVENTS) == 0;
+    struct buffer name = {0};
+    buffer_printf(&name, "%s%s", is_first ? PPROF_SAMPLES : PPROF_SAMPLES_OF,
+                  is_first ? "" : event);
     Pprof__ValueType samples = PPROF__VALUE_TYPE__INIT, periods = PPROF__VALUE_TYPE__INIT;
-    samples.type = string_index(writer, PPROF_SAMPLES);
-    samples.unit = string_index(writer, PPROF_UNIT_COUNT);
-    periods.type = string_index(writer, event ? event : PPROF_PERIOD);
-    periods.unit = is_count ? samples.unit : string_index(writer, unit);
+    samples.type = packed_string(&writer->tables, buffer_text(&name));
+    samples.unit = packed_string(&writer->tables, PPROF_UNIT_COUNT);
+    periods.type = packed_string(&writer->tables, event ? event : PPROF_PERIOD);
+    periods.unit = is_count ? samples.unit : packed_string(&writer->tables, unit);
+    buffer_release(&name);
 
     Pprof__Profile part = PPROF__PROFILE__INIT;
     part.n_sample_types = unit ? 2 : 1;
     part.sample_types = (Pprof__ValueType *[]){&samples, &periods};
-    part.period_type = &periods;
-    part.period = (int64_t)view->weighing.tick;
-    part.default_sample_type = view->weighing.by_period ? periods.type : samples.type;
-    pack(&writer->tables, &part);
+    if (is_first) {
+        part.duration_ns = (int64_t)overview_duration_ns(writer->view);
+        part.period_type = &periods;
+        part.period = (int64_t)column->weighing.tick;
+        part.default_sample_type = column->weighing.by_period ? periods.type : samples.type;
+    }
+    pack_part(&writer->tables.bytes, &part);
+    writer->first_values[column_index(writer->view, column)] = writer->values.count;
+    for (size_t i = 0; i < part.n_sample_types; i++)
+        ARRAY_PUSH(writer->values, 0);
 }
 
-static int compare_frames(const void *left, const void *right, void *context)
-{
-    const struct view *view = context;
-    frame_id ids[] = {*(const uint32_t *)left, *(const uint32_t *)right};
-    const struct frame *a = &view->profile->frames.items[ids[0]],
-                       *b = &view->profile->frames.items[ids[1]];
-    int order = compare_strings(function_name(view, view->function_of.items[ids[0]]),
-                                function_name(view, view->function_of.items[ids[1]]));
-    order = order ? order : compare_strings(a->mangled, b->mangled);
-    order = order ? order : compare_strings(a->dso, b->dso);
-    order = order ? order : compare_strings(a->file, b->file);
-    order = order ? order : COMPARE(a->line, b->line);
-    return order ? order : COMPARE(a->flags, b->flags);
-}
-
-static int compare_owners(const void *left, const void *right, void *profile)
-{
-    const struct owner *owners = ((const struct profile *)profile)->owners.items;
-    const struct owner *a = &owners[*(const uint32_t *)left],
-                       *b = &owners[*(const uint32_t *)right];
-    int order = compare_strings(a->comm, b->comm);
-    order = order ? order : COMPARE(a->pid, b->pid);
-    return order ? order : COMPARE(a->tid, b->tid);
-}
-
-static void write_gzip(FILE *out, struct span bytes)
+static void append_gzip(struct buffer *out, struct span bytes)
 {
     struct libdeflate_compressor *compressor =
         memory_checked(libdeflate_alloc_compressor(FASTEST_LEVEL));
     size_t room = libdeflate_gzip_compress_bound(compressor, bytes.size);
-    char *packed = memory_alloc(room, 1);
-    fwrite(packed, 1, libdeflate_gzip_compress(compressor, bytes.data, bytes.size, packed, room),
-           out);
-    free(packed);
+    out->size += libdeflate_gzip_compress(compressor, bytes.data, bytes.size,
+                                          buffer_reserve(out, room), room);
     libdeflate_free_compressor(compressor);
 }
 
-void write_pprof(FILE *out, const struct result *result)
+void write_pprof(const struct document *document)
 {
-    const struct view *view = result->view;
-    struct pprof_writer writer = {
-        view,
-        .frame_ranks = rank_items(view->function_of.count, compare_frames, (void *)view),
-        .plain_locations = NEW(uint64_t, view->function_of.count),
-        .labels = NEW(struct labels, view->profile->owners.count),
-    };
-    uint32_t *owner_ranks = rank_items(view->profile->owners.count, compare_owners, view->profile);
-    stack_list stacks = distinct_stacks(
-        view, &(struct stack_ranks){writer.frame_ranks, writer.frame_ranks, owner_ranks});
-    string_index(&writer, "");
-    add_sample_types(&writer);
+    const struct view *view = document->report->view;
+    const struct stack_listing *listing = document->report->stacks;
+    struct pprof_writer writer = {view, .labels = NEW(struct labels, view->profile->contexts.count),
+                                  .first_values = NEW(size_t, view->columns.count)};
+    packed_tables_init(&writer.tables, document->report);
+    for (size_t i = 0; i < view->columns.count; i++) {
+        add_sample_types(&writer, &view->columns.items[i]);
+        add_event_facts(&writer, &view->columns.items[i]);
+    }
+    for (size_t i = 0; i < listing->rows.count; i++)
+        add_sample(&writer, &listing->rows.items[i]);
     add_facts(&writer);
-    for (size_t i = 0; i < stacks.count; i++)
-        add_sample(&writer, &stacks.items[i]);
-    buffer_append(&writer.tables, buffer_span(&writer.samples));
-    write_gzip(out, buffer_span(&writer.tables));
 
+    /* With the tables first, a reader needs no more than those in memory. */
+    if (writer.tables.bytes.size > PPROF_MAX_TABLE_BYTES - READER_SLACK_BYTES ||
+        writer.values.count > PPROF_MAX_SAMPLE_TYPES) {
+        document->out->problem = "it would have more names or events than can be read back";
+    } else {
+        buffer_append(&writer.tables.bytes, buffer_span(&writer.samples));
+        buffer_release(&writer.samples);
+        append_gzip(&document->out->text, buffer_span(&writer.tables.bytes));
+    }
     buffer_release(&writer.samples);
-    buffer_release(&writer.tables);
-    interner_release(&writer.strings);
-    interner_release(&writer.mappings);
-    interner_release(&writer.functions);
-    interner_release(&writer.locations);
-    free(writer.frame_ranks);
-    free(writer.plain_locations);
-    free(writer.location_ids.items);
+    packed_tables_release(&writer.tables);
     free(writer.labels);
-    free(owner_ranks);
-    free(stacks.items);
+    free(writer.first_values);
+    free(writer.values.items);
 }

@@ -32,16 +32,15 @@ void append_function_color(struct buffer *out, const struct function *function)
                   hash_bytes(function->name, strlen(function->name)) % SHADES);
 }
 
-void append_change_color(struct buffer *out, double percent_before, double percent_after)
+void append_change_color(struct buffer *out, struct change_percents percents)
 {
     static const double steps[] = {CHANGE_STEPS};
-    double change = percent_after - percent_before;
     size_t level = 0;
     while (level < COUNT_OF(steps) &&
-           fabs(change) > steps[level] * sqrt(percent_before + percent_after))
+           fabs(percents.change) > steps[level] * sqrt(percents.before + percents.after))
         level++;
-    if (level && percent_after > 0)
-        buffer_printf(out, "%s-%zu", change > 0 ? "grew" : "shrank", level);
+    if (level && percents.after > 0)
+        buffer_printf(out, "%s-%zu", percents.change > 0 ? "grew" : "shrank", level);
     else
         buffer_append(out, span_of(level ? "removed" : "same"));
 }
@@ -50,14 +49,14 @@ legend legend_of(const struct page *page)
 {
     const struct view *view = page->view;
     legend entries = {0};
-    if (view->baseline_inputs) {
+    if (first_column(view)->baseline) {
         for (size_t i = 0; i < COUNT_OF(changes); i++)
             ARRAY_PUSH(entries, changes[i]);
         return entries;
     }
     bool is_used[COUNT_OF(kinds)] = {0};
-    for (function_id function = 0; function < view->functions.count; function++)
-        is_used[kind_of(&view->functions.items[function])] |= page->tree.costs[function].is_reached;
+    for (size_t i = 0; i < page->flame->functions.count; i++)
+        is_used[kind_of(&view->functions.items[page->flame->functions.items[i].function])] = true;
     for (size_t kind = COUNT_OF(kinds); kind-- > 0;)
         if (is_used[kind])
             ARRAY_PUSH(entries, (struct legend_entry){kinds[kind].name, kinds[kind].name});

@@ -18,7 +18,7 @@ struct legend_entry {
 typedef ARRAY(struct legend_entry) legend;
 
 void append_function_color(struct buffer *out, const struct function *function);
-void append_change_color(struct buffer *out, double percent_before, double percent_after);
+void append_change_color(struct buffer *out, struct change_percents percents);
 
 /* The colors that the page's flame graph uses. */
 legend legend_of(const struct page *page);

@@ -1,6 +1,6 @@
 /* The `html` format: one page that needs nothing else. Its scripts make all that it shows. */
+#include "write/layouts.h"
 #include "write/page/page.h"
-#include "write/writers.h"
 
 static const unsigned char head_html[] = {
 #include "write/page/assets/head.html.inc"
@@ -31,23 +31,21 @@ static const unsigned char *const styles[] = {page_css, NULL};
 static const unsigned char *const scripts[] = {row_list_js, tree_view_js, table_view_js,
                                                details_js,  html_main_js, NULL};
 
-void write_html(FILE *out, const struct result *result)
+void write_html(const struct document *document)
 {
     struct page page;
-    page_init(&page, result, "Profile");
-    struct buffer html = {0};
-    buffer_printf(&html, "%s<title>", (const char *)head_html);
-    escape_markup(&html, buffer_span(&page.title));
-    buffer_printf(&html, "</title>\n<style>\n");
-    append_assets(&html, flame_styles);
-    append_assets(&html, styles);
-    buffer_printf(&html, "</style>\n%s", (const char *)body_html);
-    page_append_data(&html, &page);
-    buffer_printf(&html, "<script>\n\"use strict\";\n");
-    append_assets(&html, flame_scripts);
-    append_assets(&html, scripts);
-    buffer_printf(&html, "</script>\n</html>\n");
-    fwrite(html.data, 1, html.size, out);
-    buffer_release(&html);
+    page_init(&page, document->report, "Profile");
+    struct buffer *html = &document->out->text;
+    buffer_printf(html, "%s<title>", (const char *)head_html);
+    escape_markup(html, buffer_span(&page.title));
+    buffer_printf(html, "</title>\n<style>\n");
+    append_assets(html, flame_styles);
+    append_assets(html, styles);
+    buffer_printf(html, "</style>\n%s", (const char *)body_html);
+    page_append_data(html, &page);
+    buffer_printf(html, "<script>\n\"use strict\";\n");
+    append_assets(html, flame_scripts);
+    append_assets(html, scripts);
+    buffer_printf(html, "</script>\n</html>\n");
     page_release(&page);
 }

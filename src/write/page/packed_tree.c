@@ -8,7 +8,7 @@
 enum step { STEP_WEIGHT, STEP_CLIMB, STEP_AS_LAST, STEP_FIRST_ROW };
 
 struct level {
-    const struct full_node *end;
+    size_t end;
     uint32_t row;
 };
 
@@ -33,14 +33,14 @@ static void put(struct packer *packer, uint64_t number)
     steps->data[steps->size++] = digits[number];
 }
 
-static void put_weight(struct packer *packer, struct sides weight)
+static void put_self(struct packer *packer, const struct cost *costs)
 {
-    if (!weight.after && !weight.before)
+    size_t columns = packer->page->view->columns.count;
+    if (!costs[0].self && !costs[columns - 1].self)
         return;
     put(packer, STEP_WEIGHT);
-    put(packer, weight.after / packer->page->quantum);
-    if (packer->page->view->baseline_inputs)
-        put(packer, weight.before / packer->page->quantum);
+    for (size_t i = 0; i < columns; i++)
+        put(packer, costs[i].self / packer->page->flame->quantum);
 }
 
 static void put_descent(struct packer *packer, uint32_t row)
@@ -56,28 +56,28 @@ static void put_descent(struct packer *packer, uint32_t row)
     packer->packed.node_count++;
 }
 
-/* The node is a child of the last on the path. */
-static bool keeps(const struct packer *packer, const struct full_node *node)
+static bool keeps(const struct packer *packer, size_t node)
 {
-    return packer->row_of[node->function] != ROW_MERGED &&
-           page_keeps(packer->page, node->total, packer->path.count, packer->min_percent);
+    const struct page *page = packer->page;
+    return packer->row_of[node_function(page, node)] != ROW_MERGED &&
+           (!packer->min_percent || cost_share(page->view, flame_costs(page->report, node),
+                                               BY_TOTAL) >= packer->min_percent);
 }
 
-static void enter(struct packer *packer, const struct full_node *node, uint32_t row)
+/* What is neither the node's own nor in a child that is kept is merged. */
+static void enter(struct packer *packer, size_t node, uint32_t row)
 {
-    ARRAY_PUSH(packer->path, (struct level){node_end(node), row});
-    struct sides self = node->total, merged = {0};
-    for (const struct full_node *child = node + 1; child < node_end(node);
-         child = node_end(child)) {
-        self.after -= child->total.after;
-        self.before -= child->total.before;
-        if (!keeps(packer, child))
-            sides_add(&merged, child->total);
-    }
-    put_weight(packer, self);
-    if (merged.after || merged.before) {
+    const struct page *page = packer->page;
+    struct cost merged[PAGE_COLUMNS] = {0};
+    start_rest(page, node, merged);
+    ARRAY_PUSH(packer->path, (struct level){node_end(page, node), row});
+    for (size_t child = node + 1; child < node_end(page, node); child = node_end(page, child))
+        if (keeps(packer, child))
+            take_from_rest(page, child, merged);
+    put_self(packer, flame_costs(page->report, node));
+    if (merged[0].self || merged[1].self) {
         put_descent(packer, ROW_MERGED);
-        put_weight(packer, merged);
+        put_self(packer, merged);
         packer->levels_to_climb = 1;
     }
 }
@@ -85,18 +85,17 @@ static void enter(struct packer *packer, const struct full_node *node, uint32_t 
 /* Gives up as soon as the steps are too long. */
 static bool walk(struct packer *packer, size_t most_bytes)
 {
-    const struct full_node *root = packer->page->tree.nodes.items;
-    enter(packer, root, ROW_ROOT);
-    for (const struct full_node *node = root + 1;
-         node < node_end(root) && packer->packed.steps.size <= most_bytes;) {
+    const struct page *page = packer->page;
+    enter(packer, 0, ROW_ROOT);
+    for (size_t node = 1; node < node_end(page, 0) && packer->packed.steps.size <= most_bytes;) {
         for (; packer->path.items[packer->path.count - 1].end == node; packer->path.count--)
             packer->levels_to_climb++;
         if (keeps(packer, node)) {
-            put_descent(packer, packer->row_of[node->function]);
-            enter(packer, node, packer->row_of[node->function]);
-            node++;
+            uint32_t row = packer->row_of[node_function(page, node)];
+            put_descent(packer, row);
+            enter(packer, node++, row);
         } else {
-            node = node_end(node);
+            node = node_end(page, node);
         }
     }
     return packer->packed.steps.size <= most_bytes;
@@ -105,7 +104,7 @@ static bool walk(struct packer *packer, size_t most_bytes)
 struct packed_tree pack_tree(const struct page *page, const uint32_t *row_of, size_t row_count,
                              size_t most_bytes)
 {
-    for (double min_percent = page->options->min_percent;;) {
+    for (double min_percent = 0;;) {
         struct packer packer = {page, row_of, min_percent, .packed.node_count = 1,
                                 .last_child = NEW(uint32_t, row_count)};
         bool fits = walk(&packer, most_bytes);

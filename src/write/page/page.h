@@ -6,43 +6,55 @@
 #ifndef WRITE_PAGE_PAGE_H
 #define WRITE_PAGE_PAGE_H
 
-#include "analyze/full_tree.h"
-#include "base/buffer.h"
+#include "report/flame.h"
 #include "write/write.h"
 
-struct page {
-    const struct view *view;
-    const struct write_options *options;
-    struct full_tree tree;
-    struct buffer title, summary; /* plain text, for the heading */
+/* The flame graph's measures, in pixels but for the last. The scripts get them with the profile. */
+#define FLAME_MEASURES(X)                                                                          \
+    X(ROW_HEIGHT, 18)                                                                              \
+    X(LABEL_BASELINE, 13)                                                                          \
+    X(LABEL_PADDING, 3)                                                                            \
+    X(CHARACTER_WIDTH, 6.7)                                                                        \
+    X(FRAME_GAP, 0.5)                                                                              \
+    X(LEAST_FRAME_WIDTH, 1.5)                                                                      \
+    X(LEAST_LABEL_CHARACTERS, 3)
 
-    /* Weights are written as multiples of `quantum`, which count `unit`. */
-    uint64_t quantum;
-    const char *unit;
-    double percent_after, percent_before; /* of a weight of 1 */
+#define PAGE_COLUMNS 2 /* at most: one event, and its baseline */
+
+struct page {
+    const struct report *report;
+    const struct view *view;
+    const struct flame *flame;
+    struct buffer title, summary; /* plain text, for the heading */
 };
 
-void page_init(struct page *page, const struct result *result, const char *plain_title);
+void page_init(struct page *page, const struct report *report, const char *plain_title);
 void page_release(struct page *page);
 
-/* What sets a frame's width: the sum of both sides, so that code which only one has is seen. */
-static inline double page_size_of(const struct page *page, struct sides total)
+/* The node after this one and all below it. */
+static inline size_t node_end(const struct page *page, size_t node)
 {
-    return (double)total.after * page->percent_after + (double)total.before * page->percent_before;
+    return node + page->flame->tree.nodes.items[node].size;
 }
 
-/* Whether a node at `depth` is within --max-depth, and has at least `min_percent` on some side. */
-static inline bool page_keeps(const struct page *page, struct sides total, size_t depth,
-                              double min_percent)
+static inline function_id node_function(const struct page *page, size_t node)
 {
-    return (!page->options->max_depth || depth <= page->options->max_depth) &&
-           (min_percent <= 0 || view_percent(page->view, total.after) >= min_percent ||
-            view_baseline_percent(page->view, total.before) >= min_percent);
+    return page->flame->tree.nodes.items[node].function;
 }
 
-/* Users' text as valid UTF-8 without controls. What is longer than `most_bytes` is cut, and ends in
- * an ellipsis and a hash that keeps it distinct; the result says whether it was. */
-bool append_readable(struct buffer *out, const char *text, size_t most_bytes);
+/* Of a node's callees, all but those that the caller then takes out. */
+static inline void start_rest(const struct page *page, size_t node, struct cost *rest)
+{
+    const struct cost *costs = flame_costs(page->report, node);
+    for (size_t i = 0; i < page->view->columns.count; i++)
+        rest[i].self = rest[i].total = costs[i].total - costs[i].self;
+}
+
+static inline void take_from_rest(const struct page *page, size_t child, struct cost *rest)
+{
+    for (size_t i = 0; i < page->view->columns.count; i++)
+        rest[i].self = rest[i].total -= flame_costs(page->report, child)[i].total;
+}
 
 /* Readable text, made safe between the tags of XML or HTML. */
 void escape_markup(struct buffer *out, struct span text);

@@ -2,11 +2,11 @@
  * they may run. The root is at the top, and the heaviest child on the left. */
 #include <inttypes.h>
 
+#include "base/escape.h"
 #include "base/utf8.h"
-#include "write/escape.h"
+#include "write/layouts.h"
 #include "write/page/colors.h"
 #include "write/page/label.h"
-#include "write/writers.h"
 
 /* In pixels. */
 #define WIDTH 1200
@@ -14,15 +14,11 @@
 #define TITLE_BASELINE 24
 #define SUMMARY_BASELINE 43
 #define GRAPH_TOP 54
-#define ROW_HEIGHT 18
-#define LABEL_BASELINE 13
-#define LABEL_PADDING 3
-#define CHARACTER_WIDTH 6.7
-#define GAP 0.5
-#define LEAST_FRAME_WIDTH 1.5
 #define SWATCH 10
 
-#define LEAST_LABEL_CHARACTERS 3
+#define DEFINE_MEASURE(name, value) static const double name = value;
+FLAME_MEASURES(DEFINE_MEASURE)
+
 #define NAME_BYTES 512
 
 /* Whatever lies beyond these is drawn as merged. */
@@ -33,18 +29,29 @@ static const unsigned char svg_main_js[] = {
 #include "write/page/assets/svg_main.js.inc"
 };
 
+#define MERGED SIZE_MAX
+
 struct box {
-    const struct full_node *node; /* NULL for the children that are merged */
-    struct sides total;
+    size_t node; /* or MERGED, for the children that are too narrow */
+    struct cost costs[PAGE_COLUMNS];
     double x, width;
     size_t row;
 };
 
 struct picture {
     const struct page *page;
+    struct buffer *svg;
     ARRAY(struct box) boxes; /* row by row */
-    struct buffer svg, text, scratch;
+    struct buffer text, scratch;
 };
+
+static struct box box_of(const struct page *page, size_t node, double width, size_t row)
+{
+    struct box box = {node, .x = MARGIN, .width = width, .row = row};
+    memcpy(box.costs, flame_costs(page->report, node),
+           page->view->columns.count * sizeof *box.costs);
+    return box;
+}
 
 static int compare_widest_first(const void *left, const void *right)
 {
@@ -55,21 +62,20 @@ static int compare_widest_first(const void *left, const void *right)
 static void add_children(struct picture *picture, struct box parent, double pixels_per_size)
 {
     const struct page *page = picture->page;
-    size_t first = picture->boxes.count, row = parent.row + 1;
+    size_t first = picture->boxes.count, row = parent.row + 1, end = node_end(page, parent.node);
     bool has_room = first < MOST_FRAMES && row < MOST_ROWS;
-    struct box merged = {.row = row};
-    for (const struct full_node *child = parent.node + 1; child < node_end(parent.node);
-         child = node_end(child)) {
-        double width = page_size_of(page, child->total) * pixels_per_size;
-        if (has_room && width >= LEAST_FRAME_WIDTH &&
-            page_keeps(page, child->total, row, page->options->min_percent))
-            ARRAY_PUSH(picture->boxes, (struct box){child, child->total, 0, width, row});
-        else
-            sides_add(&merged.total, child->total);
+    struct box merged = {MERGED, .row = row};
+    start_rest(page, parent.node, merged.costs);
+    for (size_t child = parent.node + 1; has_room && child < end; child = node_end(page, child)) {
+        double width = flame_width(page->view, flame_costs(page->report, child)) * pixels_per_size;
+        if (width >= LEAST_FRAME_WIDTH) {
+            ARRAY_PUSH(picture->boxes, box_of(page, child, width, row));
+            take_from_rest(page, child, merged.costs);
+        }
     }
     qsort(picture->boxes.items + first, picture->boxes.count - first, sizeof(struct box),
           compare_widest_first);
-    merged.width = page_size_of(page, merged.total) * pixels_per_size;
+    merged.width = flame_width(page->view, merged.costs) * pixels_per_size;
     if (merged.width >= LEAST_FRAME_WIDTH)
         ARRAY_PUSH(picture->boxes, merged);
     for (size_t i = first; i < picture->boxes.count; i++) {
@@ -80,41 +86,54 @@ static void add_children(struct picture *picture, struct box parent, double pixe
 
 static void lay_out(struct picture *picture)
 {
-    const struct full_node *root = picture->page->tree.nodes.items;
-    double width = WIDTH - 2 * MARGIN, size = page_size_of(picture->page, root->total);
-    ARRAY_PUSH(picture->boxes, (struct box){root, root->total, MARGIN, width});
+    struct box root = box_of(picture->page, 0, WIDTH - 2 * MARGIN, 0);
+    double size = flame_width(picture->page->view, root.costs);
+    ARRAY_PUSH(picture->boxes, root);
     for (size_t i = 0; size > 0 && i < picture->boxes.count; i++)
-        if (picture->boxes.items[i].node)
-            add_children(picture, picture->boxes.items[i], width / size);
+        if (picture->boxes.items[i].node != MERGED)
+            add_children(picture, picture->boxes.items[i], root.width / size);
+}
+
+/* NULL for the root, and for merged children. */
+static const struct function *function_in(const struct page *page, const struct box *box)
+{
+    return box->node && box->node != MERGED
+               ? &page->view->functions.items[node_function(page, box->node)]
+               : NULL;
 }
 
 static void append_color(struct picture *picture, const struct box *box)
 {
     const struct view *view = picture->page->view;
-    if (view->baseline_inputs)
-        append_change_color(&picture->svg, view_baseline_percent(view, box->total.before),
-                            view_percent(view, box->total.after));
-    else if (box->node && box->row)
-        append_function_color(&picture->svg, &view->functions.items[box->node->function]);
+    if (first_column(view)->baseline)
+        append_change_color(picture->svg, cost_change(view, box->costs, BY_TOTAL));
+    else if (function_in(picture->page, box))
+        append_function_color(picture->svg, function_in(picture->page, box));
     else
-        buffer_append(&picture->svg, span_of(box->node ? "group" : "merged"));
+        buffer_add(picture->svg, box->node ? "merged" : "group");
 }
 
-static void append_figures(struct picture *picture, struct sides total)
+static void append_figures(struct picture *picture, const struct cost *costs)
 {
-    const struct page *page = picture->page;
-    double after = view_percent(page->view, total.after);
-    double before = view_baseline_percent(page->view, total.before);
-    if (page->view->baseline_inputs) {
-        buffer_printf(&picture->text, " (%.2f%% before, %.2f%% after, %+.2f%%)", before, after,
-                      after - before);
+    const struct view *view = picture->page->view;
+    const struct flame *flame = picture->page->flame;
+    if (first_column(view)->baseline) {
+        struct change_percents percents = cost_change(view, costs, BY_TOTAL);
+        buffer_printf(&picture->text, " (%.2f%% before, %.2f%% after, %+.2f%%)", percents.before,
+                      percents.after, percents.change);
     } else {
-        uint64_t count = total.after / page->quantum;
-        bool is_one_sample = count == 1 && strcmp(page->unit, UNIT_SAMPLES) == 0;
+        uint64_t count = costs->total / flame->quantum;
+        bool is_one_sample = count == 1 && strcmp(flame->unit, UNIT_SAMPLES) == 0;
         buffer_printf(&picture->text, " (%" PRIu64 " ", count);
-        append_readable(&picture->text, is_one_sample ? "sample" : page->unit, NAME_BYTES);
-        buffer_printf(&picture->text, ", %.2f%%)", after);
+        append_readable(&picture->text, is_one_sample ? "sample" : flame->unit, NAME_BYTES);
+        buffer_printf(&picture->text, ", %.2f%%)",
+                      column_percent(first_column(view), costs->total));
     }
+}
+
+static double top_of(size_t row)
+{
+    return GRAPH_TOP + (double)row * ROW_HEIGHT;
 }
 
 /* The start of readable text that fills `columns`; characters from U+3000 on take two. */
@@ -135,30 +154,27 @@ static void append_label(struct picture *picture, const struct box *box, struct 
     if (fitting_start(name, (size_t)room).size < name.size)
         name = label_of(name, &picture->scratch);
     bool fits = fitting_start(name, (size_t)room).size == name.size;
-    buffer_printf(&picture->svg, "<text x=\"%.1f\" y=\"%zu\">", box->x + LABEL_PADDING,
-                  GRAPH_TOP + box->row * ROW_HEIGHT + LABEL_BASELINE);
-    escape_markup(&picture->svg, fitting_start(name, (size_t)room - !fits));
-    buffer_printf(&picture->svg, "%s</text>", fits ? "" : "…");
+    buffer_printf(picture->svg, "<text x=\"%.1f\" y=\"%g\">", box->x + LABEL_PADDING,
+                  top_of(box->row) + LABEL_BASELINE);
+    escape_markup(picture->svg, fitting_start(name, (size_t)room - !fits));
+    buffer_printf(picture->svg, "%s</text>", fits ? "" : "…");
 }
 
 static void append_box(struct picture *picture, const struct box *box)
 {
-    struct buffer *svg = &picture->svg, *text = &picture->text;
+    struct buffer *svg = picture->svg, *text = &picture->text;
     text->size = 0;
-    append_readable(text,
-                    !box->node  ? "[merged]"
-                    : !box->row ? "all"
-                                : function_name(picture->page->view, box->node->function),
-                    NAME_BYTES);
+    const struct function *function = function_in(picture->page, box);
+    append_readable(text, function ? function->name : box->node ? "[merged]" : "all", NAME_BYTES);
     size_t name_size = text->size;
-    append_figures(picture, box->total);
+    append_figures(picture, box->costs);
 
     buffer_printf(svg, "<g class=\"");
     append_color(picture, box);
     buffer_printf(svg, "\"><title>");
     escape_markup(svg, buffer_span(text));
-    buffer_printf(svg, "</title><rect x=\"%.1f\" y=\"%zu\" width=\"%.1f\" height=\"%d\"/>", box->x,
-                  GRAPH_TOP + box->row * ROW_HEIGHT, box->width - GAP, ROW_HEIGHT - 1);
+    buffer_printf(svg, "</title><rect x=\"%.1f\" y=\"%g\" width=\"%.1f\" height=\"%g\"/>", box->x,
+                  top_of(box->row), box->width - FRAME_GAP, ROW_HEIGHT - 1);
     append_label(picture, box, (struct span){text->data, name_size});
     buffer_printf(svg, "</g>\n");
 }
@@ -174,7 +190,7 @@ static void append_heading(struct buffer *svg, const struct page *page)
 {
     append_line(svg, "title", TITLE_BASELINE, &page->title);
     append_line(svg, "summary", SUMMARY_BASELINE, &page->summary);
-    if (page->view->baseline_inputs)
+    if (first_column(page->view)->baseline)
         buffer_printf(svg,
                       "<text class=\"summary\" text-anchor=\"end\" x=\"%d\" y=\"%d\">Widths add "
                       "both sides</text>\n",
@@ -195,9 +211,9 @@ static void append_heading(struct buffer *svg, const struct page *page)
 
 static void append_picture(struct picture *picture)
 {
-    struct buffer *svg = &picture->svg;
+    struct buffer *svg = picture->svg;
     size_t rows = picture->boxes.items[picture->boxes.count - 1].row + 1;
-    size_t height = GRAPH_TOP + rows * ROW_HEIGHT + MARGIN;
+    size_t height = (size_t)top_of(rows) + MARGIN;
     buffer_printf(svg,
                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\" "
@@ -214,20 +230,18 @@ static void append_picture(struct picture *picture)
     buffer_printf(svg, "</g>\n");
 }
 
-void write_svg(FILE *out, const struct result *result)
+void write_svg(const struct document *document)
 {
     struct page page;
-    page_init(&page, result, "Flame graph");
-    struct picture picture = {&page};
-    struct buffer *svg = &picture.svg;
+    page_init(&page, document->report, "Flame graph");
+    struct buffer *svg = &document->out->text;
+    struct picture picture = {&page, svg};
     lay_out(&picture);
     append_picture(&picture);
     page_append_data(svg, &page);
     buffer_printf(svg, "<script><![CDATA[\n\"use strict\";\n");
     append_assets(svg, flame_scripts);
     buffer_printf(svg, "%s]]></script>\n</svg>\n", (const char *)svg_main_js);
-    fwrite(svg->data, 1, svg->size, out);
-    buffer_release(svg);
     buffer_release(&picture.text);
     buffer_release(&picture.scratch);
     free(picture.boxes.items);

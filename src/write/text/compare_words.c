@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "write/amounts.h"
+
 #define SHOWN_NAMES 6
 #define ADVISED_RUNS 3
 
@@ -68,18 +70,10 @@ const char *say_reason(struct buffer *out, const struct comparison *comparison)
                                         : "the runs have too few busy functions in common";
 }
 
-static void append_weight(struct buffer *out, const struct view *view, double weight)
-{
-    if (view->weighing.seconds_per_weight > 0)
-        buffer_printf(out, "%.3fs", weight * view->weighing.seconds_per_weight);
-    else
-        buffer_printf(out, "%.0f", weight);
-}
-
 const char *say_weight(struct buffer *out, const struct view *view, double weight)
 {
     out->size = 0;
-    append_weight(out, view, weight);
+    append_amount(out, first_column(view), weight);
     return buffer_text(out);
 }
 
@@ -90,9 +84,10 @@ const char *say_runs(struct buffer *out, const struct view *view,
     out->size = 0;
     buffer_printf(out, "%zu run%s of %.0f samples", runs, plural(runs),
                   comparison->median_samples[side]);
-    if (view->weighing.by_period || view->weighing.seconds_per_weight > 0) {
+    if (first_column(view)->weighing.by_period ||
+        first_column(view)->weighing.seconds_per_weight > 0) {
         buffer_printf(out, " (");
-        append_weight(out, view,
+        append_amount(out, first_column(view),
                       side == BEFORE ? comparison->total.before : comparison->total.after);
         buffer_printf(out, ")");
     }

@@ -27,7 +27,7 @@ const char *change_kind_word(enum change_kind kind);
 /* What follows the verdict's word: "1 function grew, and 1 budget is exceeded". */
 const char *say_reason(struct buffer *out, const struct comparison *comparison);
 
-/* Seconds for a clock, and otherwise a count of the unit. */
+/* In its unit. */
 const char *say_weight(struct buffer *out, const struct view *view, double weight);
 
 /* One side's runs: "3 runs of 2.071s (6211 samples)". */

@@ -2,21 +2,32 @@
 
 #include <inttypes.h>
 
-#include "write/escape.h"
+#include "base/escape.h"
+#include "write/amounts.h"
 
 #define LEAST_NAME_COLUMNS 24 /* below this, a wrapped line reads better than a shortened name */
 #define ELLIPSIS "..."
 #define HOT_PERCENT 10
 #define WARM_PERCENT 2
 
-struct text text_on(FILE *out, const struct result *result)
+struct text text_on(const struct document *document)
 {
-    return (struct text){out, &result->options->terminal};
+    struct text text = {document, document->report->view};
+    const struct column *columns = first_column(text.view);
+    if (!document_names_event(document) || document->report->facts || document->report->comparison)
+        return text;
+    for (size_t i = 0; i < text.view->event_count; i++) {
+        if (text.view->event_count > 1 || column_needs_naming(&columns[i])) {
+            text_printf(&text, STYLE_PLAIN, "Event: ");
+            append_event(&document->out->text, &columns[i]);
+            text_newline(&text);
+        }
+    }
+    return text;
 }
 
 void text_end(struct text *text)
 {
-    buffer_release(&text->line);
     buffer_release(&text->scratch);
 }
 
@@ -43,11 +54,12 @@ static void append_styled(struct text *text, enum style style, struct span bytes
 {
     static const char *const codes[] = {"",         "\033[2m",  "\033[1m", "\033[31m",
                                         "\033[33m", "\033[32m", "\033[36m"};
-    bool is_colored = text->terminal->has_color && style != STYLE_PLAIN && bytes.size;
-    buffer_append(&text->line, span_of(is_colored ? codes[style] : ""));
-    buffer_append(&text->line, bytes);
-    buffer_append(&text->line, span_of(is_colored ? "\033[0m" : ""));
-    text->column += text->terminal->columns ? columns_of(bytes) : 0;
+    struct buffer *line = &text->document->out->text;
+    bool is_colored = text->document->terminal.has_color && style != STYLE_PLAIN && bytes.size;
+    buffer_append(line, span_of(is_colored ? codes[style] : ""));
+    buffer_append(line, bytes);
+    buffer_append(line, span_of(is_colored ? "\033[0m" : ""));
+    text->column += text->document->terminal.columns ? columns_of(bytes) : 0;
 }
 
 void text_printf(struct text *text, enum style style, const char *format, ...)
@@ -95,9 +107,9 @@ static void shorten_middle(struct buffer *name, size_t columns)
 static void append_fitted(struct text *text, enum style style, const char *name,
                           size_t spare_columns, bool is_function)
 {
-    size_t columns = text->terminal->columns, used = text->column + spare_columns;
+    size_t columns = text->document->terminal.columns, used = text->column + spare_columns;
     text->scratch.size = 0;
-    escape_controls(&text->scratch, span_of(name), text->terminal->is_terminal);
+    escape_controls(&text->scratch, span_of(name), text->document->terminal.is_terminal);
     if (columns) {
         size_t room = MAX(columns - MIN(used, columns), LEAST_NAME_COLUMNS);
         if (is_function)
@@ -119,9 +131,9 @@ void text_source(struct text *text, const char *source)
 
 void text_newline(struct text *text)
 {
-    buffer_append(&text->line, span_of("\n"));
-    fwrite(text->line.data, 1, text->line.size, text->out);
-    text->line.size = text->column = 0;
+    buffer_add(&text->document->out->text, "\n");
+    writer_pass_on(text->document->out);
+    text->column = 0;
 }
 
 enum style style_of_percent(double percent)
@@ -129,25 +141,32 @@ enum style style_of_percent(double percent)
     return percent > HOT_PERCENT ? STYLE_RED : percent > WARM_PERCENT ? STYLE_YELLOW : STYLE_PLAIN;
 }
 
-enum style style_of_function(const struct view *view, function_id function)
+enum style style_of_entry(const struct entry *entry)
 {
-    uint32_t flags =
-        function < view->functions.count ? view->functions.items[function].flags : FRAME_UNKNOWN;
-    return flags & FRAME_UNKNOWN  ? STYLE_DIM
-           : flags & FRAME_KERNEL ? STYLE_CYAN
-           : flags & FRAME_GROUP  ? STYLE_BOLD
-                                  : STYLE_PLAIN;
+    return entry->flags & FRAME_UNKNOWN  ? STYLE_DIM
+           : entry->flags & FRAME_KERNEL ? STYLE_CYAN
+           : entry->flags & FRAME_GROUP  ? STYLE_BOLD
+                                         : STYLE_PLAIN;
 }
 
-void text_symbol_heading(struct text *text, const struct view *view)
+void text_symbol_heading(struct text *text)
 {
-    if (!view->symbol)
+    const struct column *column = first_column(text->view);
+    if (!text->view->symbol)
         return;
     text_printf(text, STYLE_PLAIN, "Looking for pattern *");
-    text_name(text, STYLE_BOLD, view->symbol, 0);
+    text_name(text, STYLE_BOLD, text->view->symbol, 0);
     text_printf(text, STYLE_PLAIN, "*. %" PRIu64 " of %" PRIu64 " total samples (%.2f%%)",
-                view->shown.samples, view->all.samples,
-                percent_of(view->shown.weight, view->all.weight));
+                column->shown.samples, column->all.samples,
+                percent_of(column->shown.weight, column->all.weight));
     text_newline(text);
+    text_newline(text);
+}
+
+void text_rows_left(struct text *text, size_t shown, size_t count)
+{
+    if (shown == count || text->document->report->options->top)
+        return;
+    text_printf(text, STYLE_DIM, "(%zu more; --top %zu shows all)", count - shown, count);
     text_newline(text);
 }

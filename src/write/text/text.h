@@ -2,20 +2,20 @@
 #ifndef WRITE_TEXT_TEXT_H
 #define WRITE_TEXT_TEXT_H
 
-#include "base/buffer.h"
 #include "write/write.h"
 
 enum style { STYLE_PLAIN, STYLE_DIM, STYLE_BOLD, STYLE_RED, STYLE_YELLOW, STYLE_GREEN, STYLE_CYAN };
 
 /* Start one with text_on, and end it with text_end. */
 struct text {
-    FILE *out;
-    const struct terminal *terminal;
-    struct buffer line, scratch;
+    const struct document *document;
+    const struct view *view;
+    struct buffer scratch;
     size_t column;
 };
 
-struct text text_on(FILE *out, const struct result *result);
+/* It opens with what the weights are of, where that must be said. */
+struct text text_on(const struct document *document);
 void text_end(struct text *text);
 
 /* The program's own words. */
@@ -32,9 +32,12 @@ void text_newline(struct text *text);
 
 /* The usual look of a share, and of a function. */
 enum style style_of_percent(double percent);
-enum style style_of_function(const struct view *view, function_id function);
+enum style style_of_entry(const struct entry *entry);
 
 /* With one symbol, the line that says how many samples it matches, and an empty one. */
-void text_symbol_heading(struct text *text, const struct view *view);
+void text_symbol_heading(struct text *text);
+
+/* Says so if rows were left out unasked. */
+void text_rows_left(struct text *text, size_t shown, size_t count);
 
 #endif

@@ -1,7 +1,5 @@
 // Where a flame graph's frames go. The root is at the top, and the widest child on the left.
-
-/** In pixels. Narrower siblings share one frame, which can be zoomed into like any other. */
-const LEAST_FRAME_WIDTH = 1.5;
+// Siblings under LEAST_FRAME_WIDTH share one frame, which can be zoomed into like any other.
 
 /**
  * @typedef {object} Frame

@@ -1,14 +1,8 @@
 // A flame graph's frames as SVG. All frames of one color are one path, which is quick to draw.
 
 // In pixels.
-const ROW_HEIGHT = 18;
-const LABEL_BASELINE = 13;
-const LABEL_PADDING = 3;
-const CHARACTER_WIDTH = 6.7;
-const FRAME_GAP = 0.5;
 const TRAIL_HEIGHT = 2;
 
-const LEAST_LABEL_CHARACTERS = 3;
 const FIRST_WIDE_CHARACTER = "\u3000";
 
 /**

@@ -113,8 +113,10 @@ class Nodes {
     }
 }
 
-/** @type {ProfileData} */
+/** @type {ProfileData & Record<Uppercase<string>, number>} With FLAME_MEASURES, of page.h. */
 const profile = JSON.parse(byId("profile").textContent ?? "");
+const { ROW_HEIGHT, LABEL_BASELINE, LABEL_PADDING, CHARACTER_WIDTH, FRAME_GAP } = profile;
+const { LEAST_FRAME_WIDTH, LEAST_LABEL_CHARACTERS } = profile;
 const nodes = new Nodes(profile);
 const isComparison = profile.runs.before > 0;
 

@@ -1,0 +1,28 @@
+/* profile/event.h: the names of events, which perf spells in many ways:
+ *
+ *     cycles   cycles:Pu   cpu/cycles/P   cycles/period=1000/   cpu_atom/cycles/u */
+#ifndef PROFILE_EVENT_H
+#define PROFILE_EVENT_H
+
+#include "profile/profile.h"
+
+/* The name under which an event counts: all kinds of core of one CPU share one. */
+const char *event_name(struct profile *profile, struct span recorded);
+
+enum likeness {
+    EVENTS_DIFFER,
+    EVENTS_ALIKE,     /* cpu-clock and task-clock, or perf's two names for one event */
+    EVENTS_SAME_STEM, /* but for modifiers, terms and the PMU */
+    EVENTS_SAME,
+};
+
+enum likeness event_likeness(const char *a, const char *b);
+
+/* A set of bits for the user's, the kernel's and the hypervisor's code; 0 if it names none. */
+unsigned event_levels(const char *event);
+
+/* Whether its periods are nanoseconds; whether its samples stand for time. NULL is neither. */
+bool event_is_clock(const char *event);
+bool event_is_timelike(const char *event);
+
+#endif
