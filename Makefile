@@ -1,6 +1,6 @@
 # `make` builds build/perf-call-graph. README.md lists the other targets.
 
-VERSION := 1.0.0
+VERSION := 1.1.0
 PREFIX ?= /usr/local
 ZSH_DIR ?= zsh/site-functions
 BUILD ?= build

@@ -14,13 +14,14 @@ perf-call-graph - call trees, flame graphs and regression verdicts from perf pro
 
 # DESCRIPTION
 
-Reads perf.data, the text of *perf script*, folded stacks, pprof or a Mercurial
-statprof dump, each plain or in gzip, zstd or xz, and prints a report. Content
-tells the kind, not the file's name.
+Reads perf.data, the text of *perf script*, folded stacks, pprof, the stacks of
+bpftrace and bcc, or a Mercurial statprof dump, each plain or in gzip, zstd or
+xz, and prints a report. Content tells the kind, not the file's name.
 
 Options and symbols mix in any order, and *--* ends the options. The result goes
 to standard output and all else to standard error. The same input gives the same
-bytes at any thread count and in any locale.
+bytes at any thread count and in any locale. An option that would do nothing is
+an error if ignoring it could leave a gate green, and otherwise gets a note.
 
 A _symbol_ matches anywhere in a frame's name, as recorded or as shown. One that
 ends in an opening parenthesis also matches at the end of a name that has no
@@ -38,7 +39,10 @@ the same name are one function, whichever library they are in.
 	Record the rest of the command line with *perf record*, then report. No
 	shell reads the arguments. The command's output goes to standard error.
 	Ctrl-C stops it and still reports. If it fails, the exit status is 2, after
-	the report.
+	the report. A recording that ends in no result, through an error, a signal or
+	a symbol that matches nothing, is kept, and a message names the file. The
+	command starts with SIGHUP ignored, as under *nohup*, and is stopped if this
+	program gets that signal.
 
 *--call-graph* fp|dwarf
 	How *--run* finds callers. The default is frame pointers.
@@ -64,8 +68,16 @@ the input lacks is an error.
 
 *--event* _name_
 	The event to count; for pprof, the sample type; with *--run*, the event to
-	record. The default is the first input's first. Events are never added up,
-	except the two halves of a hybrid CPU's.
+	record. Modifiers, terms and the PMU may be left out, so *cycles* finds
+	cycles:Pu and cpu/cycles/P. The default is the first that the first input
+	lists and has samples of; in text, that of the first sample.
+
+	Repeatable: trees and tables get columns for each event, and for two their
+	ratio. The first orders and prunes. *info*, *samples* and the exports, except
+	*pprof*, show only the first.
+
+	All kinds of core of one CPU add up. Across inputs, so do the spellings of
+	one event, and cpu-clock and task-clock. Other events never do.
 
 *--exe* _name_
 	Keep commands that start with _name_, or are _name_ cut to the kernel's 15
@@ -78,10 +90,8 @@ the input lacks is an error.
 	Keep these seconds on perf's clock, both ends included. Either may be empty.
 
 *--weight* period|samples
-	The default is the period, where the input has one. Newer kernels give a
-	clock's tick that came late a multiple of its period; by default such ticks
-	count as one each while they add at most 3% to the total. *period* takes
-	every period as recorded, as *perf report* does.
+	The default is the period, where the input has one, as in *perf report*. So a
+	clock's tick that came late weighs all the time that it stands for.
 
 ## 2. Names
 
@@ -128,8 +138,10 @@ stays, and a stack with no frames left becomes [other].
 
 ## 5. Grouping
 
-*--by* comm|pid|tid
-	Put that value above each stack's outermost frame.
+*--by* comm|pid|tid|input
+	Put that value above each stack's outermost frame. A process has its command
+	before its number. An input has its file's name, or its path where two share
+	a name.
 
 # REPORTS
 
@@ -145,7 +157,8 @@ stays, and a stack with no frames left becomes [other].
 	The samples that each symbol is in, and their share.
 
 *functions*
-	Self and total for each function, with its hot lines below it.
+	Self and total for each function, with its hot lines below it. With a
+	baseline, before, after and the change, the most changed first.
 
 *lines*
 	Self and total for each source line.
@@ -169,7 +182,8 @@ stays, and a stack with no frames left becomes [other].
 	The verdict on the runs before and after a change.
 
 *--reverse*
-	Grow a tree toward the callers; invert *folded* and *svg*.
+	Grow a tree toward the callers; invert *folded* and *svg*. It changes no
+	function's self cost, and no verdict.
 
 *--root-last*
 	A stack is cut at its outermost match, or under *--reverse* at its innermost.
@@ -193,12 +207,14 @@ stays, and a stack with no frames left becomes [other].
 
 *--source-dir* _directory_
 	Look there first for source files: under ever shorter ends of the recorded
-	path, then as the only file of that name.
+	path, then as the only file of that name. Source that was written after its
+	binary is not quoted; a copy in _directory_ is, with a warning.
 
 # FORMATS
 
 *-f*, *--format* _name_
-	The default follows the extension of *-o*, and is otherwise *text*.
+	The default follows the extension of *-o*, and is otherwise *text*. With
+	several outputs, it is for those whose names do not tell.
 
 *text*, .txt ++
 *json*, .json ++
@@ -214,15 +230,20 @@ stays, and a stack with no frames left becomes [other].
 	network, and with a baseline are coloured by change.
 
 *folded*, .folded ++
+*dot*, .dot ++
 *callgrind*, .callgrind ++
 *chrome*, .trace.json
 	For other viewers.
 
-*pprof*, .pb.gz
+*pprof*, .pb.gz, .pb, .prof, .pprof
 	A saved profile, for this program or *go tool pprof*.
 
 *-o*, *--output* _file_
-	A file is replaced only by a complete result, and never if it is an input.
+	Repeatable: one reading gives all the files, and *-* is standard output. Files
+	are replaced only once all results are complete. A recording, a program and
+	a file that the run reads are never replaced, nor is a pprof or folded file
+	by an empty result. A name that promises a kind of file that is not written,
+	such as .png, .pdf, .data or .json.gz, is refused.
 
 *--color* auto|always|never
 	With auto, a terminal gets colour unless NO_COLOR is set.
@@ -273,7 +294,10 @@ Input past these is refused.
 - A line of text, and so a name in it: 4 MiB.
 - One sample's text: 128 MiB.
 - A stack: 65,536 frames.
-- A pprof profile or a statprof dump, unpacked, with all its names: 512 MiB.
+- A statprof dump, or the stacks of bpftrace or bcc, unpacked: 512 MiB.
+- A pprof profile, unpacked: 512 MiB. Samples do not count where they come last,
+  as in those that this program saves.
+- 64 of *--event*, and 64 of *-o*.
 - The weights of all inputs together: 2^63 - 1.
 
 # SEE ALSO

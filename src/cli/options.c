@@ -89,7 +89,7 @@ static bool parse_words(struct options *options, int argc, char **argv,
     for (int code; (code = getopt_long(argc, argv, buffer_text(&tables->letters),
                                        tables->longs.items, NULL)) != -1;) {
         const struct option_row *row = row_of(code);
-        options->uses |= row ? row->use : 0;
+        options->uses |= row ? (unsigned)row->use : 0;
         if (code == 1) {
             if (!add_symbol(options, optarg, err))
                 return false;

@@ -41,7 +41,7 @@ struct option_row {
                   struct error *err);
     size_t offset; /* of its destination in struct options */
     struct choices choices;
-    enum uses use; /* it does nothing unless a report or a format has this */
+    size_t use; /* an enum uses: it does nothing unless a report or a format has that */
 };
 
 /* Ends with a row that has no help. */

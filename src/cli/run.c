@@ -191,9 +191,11 @@ static bool run_stages(struct run *run, struct error *err)
     /* What can be refused at once comes first, before a long recording or a long read. */
     if (!open_outputs(run, err) || !read_profile(run, err))
         return false;
-    for (size_t i = 0; i < run->plan->targets.count; i++)
-        if (!make_document(run, i, err))
+    size_t made = 0;
+    do {
+        if (!make_document(run, made, err))
             return false;
+    } while (++made < run->plan->targets.count);
     return judge(run, err) && write_documents(run, err);
 }
 

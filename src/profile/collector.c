@@ -3,7 +3,7 @@
 #include "profile/row_table.h"
 
 #define RECENT_SOURCES 64
-#define LEAST_HANDED_SAMPLES 4096
+#define LEAST_HANDED_SAMPLES 16384
 #define INPUT_ORDER_BITS 40
 
 /* All that is the same for the samples of one event, command and context. */
@@ -198,7 +198,7 @@ static bool feed_follower(struct collector *collector, struct error *err)
 {
     struct profile *profile = collector->profile;
     if (collector->table.timed.count <
-        MAX(LEAST_HANDED_SAMPLES, (profile->frames.count + profile->contexts.count) / 4))
+        MAX(LEAST_HANDED_SAMPLES, (profile->frames.count + profile->contexts.count) / 2))
         return true;
     hand_over(collector);
     collector_end_input(collector);

@@ -14,7 +14,7 @@ struct deriver {
 
 /* What one thread works with. */
 struct scratch {
-    ARRAY(frame_id) frames;
+    frame_id *frames; /* room for the deepest stack */
     uint32_t *levels; /* by function, while recursion is collapsed */
     struct arena storage;
 };
@@ -118,11 +118,10 @@ static uint8_t derive(const struct deriver *deriver, struct scratch *scratch, st
         cut(view, stack);
 
     struct stack whole = *stack;
-    ARRAY_RESERVE(scratch->frames, (size_t)stack->depth);
     if (marks & MARK_DROPPED)
-        drop_frames(deriver, stack, scratch->frames.items);
+        drop_frames(deriver, stack, scratch->frames);
     if (query->collapse_recursion)
-        collapse_recursion(view, scratch->levels, stack, scratch->frames.items);
+        collapse_recursion(view, scratch->levels, stack, scratch->frames);
     if (stack->frames != whole.frames)
         stack->frames = stored(scratch, stack, whole);
     return (uint8_t)marks;
@@ -135,7 +134,8 @@ static void derive_share(void *context, size_t thread)
     const struct stack *stacks = view->profile->stacks.items;
     size_t count = view->profile->stacks.count;
     size_t end = parallel_share(count, thread + 1, deriver->threads);
-    struct scratch scratch = {.levels = NEW(uint32_t, view->functions.count)};
+    struct scratch scratch = {memory_alloc(MAX_STACK_DEPTH, sizeof(frame_id)),
+                              NEW(uint32_t, view->functions.count)};
     for (size_t i = parallel_share(count, thread, deriver->threads); i < end; i++) {
         __builtin_prefetch(stacks[MIN(i + PREFETCH_STACKS, count - 1)].frames);
         struct stack stack = stacks[i];
@@ -143,7 +143,7 @@ static void derive_share(void *context, size_t thread)
         deriver->derived.stacks[i] = stack;
     }
     view->frame_storage.items[thread] = scratch.storage;
-    free(scratch.frames.items);
+    free(scratch.frames);
     free(scratch.levels);
 }
 

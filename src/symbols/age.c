@@ -48,17 +48,17 @@ static int64_t measure_perf_clock_lead(void)
     return perf_ns - monotonic_ns;
 }
 
-/* Measuring takes 20 ms, so it is left out where the answer is plain without it. */
-static int64_t perf_clock_now(int64_t time_ns, int64_t doubtful_ns)
+static int64_t perf_clock_age(int64_t time_ns, int64_t doubtful_ns, int64_t *error_ns)
 {
     static _Atomic int64_t lead_ns = INT64_MIN;
-    int64_t now_ns = clock_ns(CLOCK_MONOTONIC), error_ns = WRITING_NS + now_ns / CLOCK_TOLERANCE;
-    int64_t roughly_ns = clock_ns(CLOCK_REALTIME) - (now_ns - time_ns);
-    if (time_ns < now_ns - error_ns && llabs(doubtful_ns - roughly_ns) > error_ns)
-        return now_ns;
+    int64_t now_ns = clock_ns(CLOCK_MONOTONIC), age_ns = now_ns - time_ns;
+    *error_ns = WRITING_NS + now_ns / CLOCK_TOLERANCE;
+    if (llabs(doubtful_ns - (clock_ns(CLOCK_REALTIME) - age_ns)) > 2 * *error_ns)
+        return age_ns;
     if (lead_ns == INT64_MIN)
         lead_ns = measure_perf_clock_lead();
-    return clock_ns(CLOCK_MONOTONIC) + lead_ns;
+    *error_ns = 0;
+    return clock_ns(CLOCK_MONOTONIC) + lead_ns - time_ns;
 }
 
 /* When a time on the recording's clock was, for telling whether `doubtful_ns` came before. Without
@@ -72,12 +72,14 @@ static struct time_range wall_time_of(const struct provenance *provenance, uint6
     if (time_ns && provenance->has_wall_clock)
         return (struct time_range){time_ns + provenance->wall_clock_lead_ns,
                                    time_ns + provenance->wall_clock_lead_ns};
+    int64_t error_ns = 0;
     int64_t age_ns = !time_ns || !is_running_release(provenance) ? -1
                      : provenance->has_clock ? clock_ns(provenance->clock) - time_ns
-                                             : perf_clock_now(time_ns, doubtful_ns) - time_ns;
-    if (age_ns < 0)
+                                             : perf_clock_age(time_ns, doubtful_ns, &error_ns);
+    if (age_ns < -error_ns)
         return (struct time_range){0, ended_ns};
-    int64_t then_ns = clock_ns(CLOCK_REALTIME) - age_ns, error_ns = age_ns / CLOCK_TOLERANCE;
+    int64_t then_ns = clock_ns(CLOCK_REALTIME) - age_ns;
+    error_ns += MAX(age_ns, 0) / CLOCK_TOLERANCE;
     int64_t asleep_ns = clock_ns(CLOCK_BOOTTIME) - clock_ns(CLOCK_MONOTONIC);
     int64_t earliest_ns = then_ns - error_ns - asleep_ns;
     return (struct time_range){earliest_ns <= ended_ns ? earliest_ns : 0,

@@ -5,6 +5,8 @@
 #include "base/parallel.h"
 
 #define TRUNK_PERCENT 0.5 /* each lighter branch is one thread's job */
+#define MOST_RESERVED_NODES ((size_t)4 << 20)
+#define ROUNDS 16 /* in which the branches are listed, so that few wait to be copied */
 
 /* Where the outline of one branch lies. */
 struct piece {
@@ -18,6 +20,7 @@ struct outliner {
     struct tree_limits limits;
     ARRAY(struct piece) pieces; /* a node's number is its place here, from 1 */
     atomic_size_t next_piece;
+    size_t round_end, threads;
     struct outline *outlines; /* by thread */
 };
 
@@ -48,10 +51,10 @@ static void list_lone_path(struct outline *outline, const struct call_tree *tree
 }
 
 /* Lists a node, and what is below it unless that has nodes of its own. */
-typedef void node_lister(const struct outliner *outliner, struct outline *outline,
-                         struct call_tree *tree, struct node *node);
+typedef void node_lister(struct outliner *outliner, struct outline *outline, struct call_tree *tree,
+                         struct node *node);
 
-static void list_and_expand(const struct outliner *outliner, struct outline *outline,
+static void list_and_expand(struct outliner *outliner, struct outline *outline,
                             struct call_tree *tree, struct node *node)
 {
     append(outline, &(struct outline_node){(function_id)node->key.function}, node->costs, 1,
@@ -62,22 +65,8 @@ static void list_and_expand(const struct outliner *outliner, struct outline *out
         call_tree_expand(tree, node, outliner->limits.min_percent);
 }
 
-static void list_from_pieces(const struct outliner *outliner, struct outline *outline,
-                             struct call_tree *tree, struct node *node)
-{
-    size_t columns = tree->view->columns.count;
-    const struct piece *piece = node->number ? &outliner->pieces.items[node->number - 1] : NULL;
-    if (piece)
-        append(outline, &piece->outline->nodes.items[piece->first],
-               &piece->outline->costs.items[piece->first * columns],
-               piece->outline->nodes.items[piece->first].size, columns);
-    else
-        append(outline, &(struct outline_node){(function_id)node->key.function}, node->costs, 1,
-               columns);
-}
-
 /* Once a node is listed, its number is its place in the outline. */
-static void walk(const struct outliner *outliner, struct outline *outline, struct call_tree *tree,
+static void walk(struct outliner *outliner, struct outline *outline, struct call_tree *tree,
                  node_lister *list)
 {
     for (struct node *node = tree->root; node;) {
@@ -97,9 +86,10 @@ static void walk(const struct outliner *outliner, struct outline *outline, struc
 static void outline_pieces(void *context, size_t thread)
 {
     struct outliner *outliner = context;
-    struct outline outline = {0};
+    struct outline outline = outliner->outlines[thread];
     struct call_tree *branch = NULL;
-    for (size_t i; (i = outliner->next_piece++) < outliner->pieces.count;) {
+    outline.nodes.count = outline.costs.count = 0;
+    for (size_t i; (i = outliner->next_piece++) < outliner->round_end;) {
         struct piece *piece = &outliner->pieces.items[i];
         piece->outline = &outliner->outlines[thread];
         piece->first = outline.nodes.count;
@@ -110,25 +100,51 @@ static void outline_pieces(void *context, size_t thread)
     call_tree_free(branch);
 }
 
+static void outline_next_round(struct outliner *outliner)
+{
+    outliner->next_piece = outliner->round_end;
+    for (size_t paths = 0; outliner->round_end < outliner->pieces.count &&
+                           paths <= outliner->trunk->root->path_count / ROUNDS;)
+        paths += outliner->pieces.items[outliner->round_end++].node->path_count;
+    parallel_run(outliner->threads, outline_pieces, outliner);
+}
+
+static void list_from_pieces(struct outliner *outliner, struct outline *outline,
+                             struct call_tree *tree, struct node *node)
+{
+    size_t columns = tree->view->columns.count;
+    const struct piece *piece = node->number ? &outliner->pieces.items[node->number - 1] : NULL;
+    if (node->number > outliner->round_end)
+        outline_next_round(outliner);
+    if (piece)
+        append(outline, &piece->outline->nodes.items[piece->first],
+               &piece->outline->costs.items[piece->first * columns],
+               piece->outline->nodes.items[piece->first].size, columns);
+    else
+        append(outline, &(struct outline_node){(function_id)node->key.function}, node->costs, 1,
+               columns);
+}
+
 struct outline outline_of(const struct view *view, bool reverse, struct tree_limits limits)
 {
-    size_t threads = view_threads(view, view->row_count), count = 0;
-    struct outliner outliner = {call_tree_new(view, reverse), limits,
+    size_t threads = view_threads(view, view->row_count);
+    struct outliner outliner = {call_tree_new(view, reverse), limits, .threads = threads,
                                 .outlines = NEW(struct outline, threads)};
     call_tree_grow(outliner.trunk, TRUNK_PERCENT, limits);
-    for (struct node *node = outliner.trunk->root; node; node = node_next(node), count++) {
+    for (struct node *node = outliner.trunk->root; node; node = node_next(node)) {
         if (node->depth && !node->first_child) {
             ARRAY_PUSH(outliner.pieces, (struct piece){node});
             node->number = (uint32_t)outliner.pieces.count;
         }
     }
-    parallel_run(threads, outline_pieces, &outliner);
 
+    /* Room for the most that there can be costs nothing until it is used, and growing would. */
     struct outline outline = {0};
-    for (size_t i = 0; i < threads; i++)
-        count += outliner.outlines[i].nodes.count;
-    ARRAY_RESERVE(outline.nodes, count);
-    ARRAY_RESERVE(outline.costs, count * view->columns.count);
+    size_t most_nodes = 1;
+    for (size_t i = 0; i < view->row_count; i++)
+        most_nodes += outliner.trunk->paths[i].depth;
+    ARRAY_RESERVE(outline.nodes, MIN(most_nodes, MOST_RESERVED_NODES));
+    ARRAY_RESERVE(outline.costs, MIN(most_nodes, MOST_RESERVED_NODES) * view->columns.count);
     walk(&outliner, &outline, outliner.trunk, list_from_pieces);
     for (size_t i = 0; i < threads; i++)
         outline_release(&outliner.outlines[i]);

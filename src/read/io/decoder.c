@@ -151,8 +151,9 @@ static void *preamble_create(void)
 static enum decoded preamble_step(void *state, struct decoder_io *io)
 {
     bool *is_skipped = state;
-    if (!*is_skipped)
-        io->in = span_between(piped_recording_in(io->in), span_end(io->in));
+    const char *start = *is_skipped ? NULL : piped_recording_in(io->in);
+    if (start)
+        io->in = span_between(start, span_end(io->in));
     *is_skipped = true;
     size_t size = MIN(io->in.size, io->out_size);
     memcpy(io->out, io->in.data, size);

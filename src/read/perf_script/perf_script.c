@@ -1,5 +1,4 @@
 /* The reader of `perf script` text. docs/input.md describes what it takes. */
-#include "profile/event.h"
 #include "read/io/pasted.h"
 #include "read/perf_script/damage.h"
 #include "read/perf_script/frame_cache.h"
@@ -16,19 +15,6 @@ struct script {
     struct error refusal;
 };
 
-/* perf script --header has: # event : name = cycles:P, , id = { 12 }, size = 128, ... */
-static void list_events(struct reading *reading, struct span lines)
-{
-    while (span_starts_with(lines, "#")) {
-        struct span line = span_split(&lines, '\n');
-        const char *end =
-            span_drop_prefix(&line, "# event : name = ") ? span_find(line, ", ") : NULL;
-        if (end)
-            input_list_metric(reading->input,
-                              event_name(reading->profile, span_between(line.data, end)));
-    }
-}
-
 static size_t cut(void *context, struct span lines, size_t fresh, bool is_last)
 {
     struct script *script = context;
@@ -39,7 +25,6 @@ static size_t cut(void *context, struct span lines, size_t fresh, bool is_last)
             return 0;
         script->layout = layout;
         script->is_refused = samples && !check_start(&layout, lines, &script->refusal);
-        list_events(script->reading, lines);
         script->reading->input->fields |= layout.frame_fields;
         if (samples)
             input_list_metric(script->reading->input, layout.first_event);

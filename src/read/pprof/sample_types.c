@@ -85,10 +85,10 @@ static void add_event(const Pprof__Profile *message, struct reading *reading,
     if (reading->input->metrics.count == events->count)
         return; /* a second type of one name would count twice */
 
-    struct span parts = type->unit;
-    if (span_drop_prefix(&parts, UNIT_PARTS) && number_in(parts) &&
-        power_of_ten(MOST_DECIMALS) % number_in(parts) == 0)
-        event.parts = number_in(parts);
+    struct span unit = type->unit;
+    uint64_t parts = span_drop_prefix(&unit, UNIT_PARTS) ? number_in(unit) : 0;
+    if (parts && power_of_ten(MOST_DECIMALS) % parts == 0)
+        event.parts = parts;
     else if (!type->counts_samples && type->unit.size && !span_is(type->unit, PPROF_UNIT_COUNT))
         event.metric->unit = profile_string(reading->profile, type->unit);
 

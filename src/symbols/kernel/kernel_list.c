@@ -11,7 +11,6 @@
 #define USUAL_BYTES ((size_t)16 << 20)
 #define MAX_BYTES ((size_t)1 << 30)
 #define MAX_FUNCTION_BYTES ((uint32_t)1 << 20)
-#define END_OF_CODE " _etext\n"
 
 /* The kernel lists its own code first, in order, so that part is searched where it lies. Its data
  * and its modules follow, in no order, and are put in a table if they are ever hit. */
@@ -41,21 +40,38 @@ static size_t line_start(const struct kernel_list *list, size_t at)
     return newline ? (size_t)(newline + 1 - list->text.data) : 0;
 }
 
-struct kernel_list *kernel_list_open(const char *path, bool is_verbatim)
+/* Reads as far as the symbol, and gives the start of its line; without it, all and NULL. */
+static const char *read_to(struct kernel_list *list, const char *name)
+{
+    struct buffer ending = {0};
+    buffer_printf(&ending, " %s\n", name);
+    const char *found = span_find(buffer_span(&list->text), buffer_text(&ending));
+    while (list->fd >= 0 && !found) {
+        size_t searched = list->text.size - MIN(list->text.size, ending.size);
+        read_more(list);
+        found = span_find(span_after(buffer_span(&list->text), searched), ending.data);
+    }
+    buffer_release(&ending);
+    return found ? list->text.data + line_start(list, (size_t)(found - list->text.data)) : NULL;
+}
+
+static struct kernel_list *open_unread(const char *path)
 {
     int fd = open_to_read(path);
-    if (fd < 0)
+    struct kernel_list *list = fd < 0 ? NULL : NEW(struct kernel_list, 1);
+    if (list)
+        list->fd = fd;
+    return list;
+}
+
+struct kernel_list *kernel_list_open(const char *path, bool is_verbatim)
+{
+    struct kernel_list *list = open_unread(path);
+    if (!list)
         return NULL;
-    struct kernel_list *list = NEW(struct kernel_list, 1);
-    list->fd = fd;
     buffer_reserve(&list->text, USUAL_BYTES);
-    while (list->fd >= 0 && !list->code_bytes) {
-        size_t searched = list->text.size - MIN(list->text.size, strlen(END_OF_CODE));
-        read_more(list);
-        const char *end = span_find(span_after(buffer_span(&list->text), searched), END_OF_CODE);
-        if (end && is_verbatim)
-            list->code_bytes = line_start(list, (size_t)(end - list->text.data));
-    }
+    const char *end = read_to(list, "_etext");
+    list->code_bytes = end && is_verbatim ? (size_t)(end - list->text.data) : 0;
     return list;
 }
 
@@ -89,21 +105,17 @@ static struct line parse_line(const struct kernel_list *list, size_t start)
     return line;
 }
 
-uint64_t kernel_list_address(const struct kernel_list *list, const char *name)
+uint64_t kernel_list_address(struct kernel_list *list, const char *name)
 {
-    struct buffer ending = {0};
-    buffer_printf(&ending, " %s\n", name);
-    const char *found = span_find(buffer_span(&list->text), buffer_text(&ending));
-    buffer_release(&ending);
-    return found ? parse_line(list, line_start(list, (size_t)(found - list->text.data))).address
-                 : 0;
+    const char *line = read_to(list, name);
+    return line ? parse_line(list, (size_t)(line - list->text.data)).address : 0;
 }
 
 uint64_t kernel_list_live_address(const char *name)
 {
     static _Atomic uint64_t address = UINT64_MAX;
     if (address == UINT64_MAX) {
-        struct kernel_list *list = kernel_list_open(LIVE_LIST, true);
+        struct kernel_list *list = open_unread(LIVE_LIST);
         address = list ? kernel_list_address(list, name) : 0;
         kernel_list_close(list);
     }

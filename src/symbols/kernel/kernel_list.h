@@ -16,8 +16,8 @@ struct kernel_list *kernel_list_open(const char *path, bool is_verbatim);
 /* NULL is fine. */
 void kernel_list_close(struct kernel_list *list);
 
-/* Of a symbol in the kernel's code, or 0. */
-uint64_t kernel_list_address(const struct kernel_list *list, const char *name);
+/* Of a symbol, or 0. */
+uint64_t kernel_list_address(struct kernel_list *list, const char *name);
 
 /* The same in the running kernel, where it is looked for once; 0 also if addresses are hidden. */
 uint64_t kernel_list_live_address(const char *name);

@@ -9,21 +9,19 @@
 #define PERCENT_COLUMNS 6
 #define GAP_COLUMNS 2
 
-static const struct part {
-    unsigned shows;
-    enum cost_order order;
-    const char *name;
-} all_parts[] = {{SHOWS_SELF, BY_SELF, "self"}, {SHOWS_TOTAL, BY_TOTAL, "total"}};
+static const char *const part_names[] = {[BY_SELF] = "self", [BY_TOTAL] = "total"};
 
-#define EACH_PART(part, parts)                                                                     \
-    for (const struct part *part = all_parts; (part) < all_parts + COUNT_OF(all_parts); (part)++)  \
-        if ((parts) & (part)->shows)
+/* Totals are always shown, and self costs before them where `parts` has those. */
+static enum cost_order first_part(unsigned parts)
+{
+    return parts & SHOWS_SELF ? BY_SELF : BY_TOTAL;
+}
 
 /* Side by side, there is room for one amount of each event. */
 static const char *amount_of(const struct view *view, size_t event, unsigned parts,
-                             const struct part *part)
+                             enum cost_order part)
 {
-    return view->event_count == 1 || part->order == BY_SELF || !(parts & SHOWS_SELF)
+    return view->event_count == 1 || part == first_part(parts)
                ? amount_heading(&view->columns.items[event])
                : NULL;
 }
@@ -33,7 +31,7 @@ static void write_event_titles(struct text *text, unsigned parts)
     struct buffer title = {0};
     for (size_t i = 0; i < text->view->event_count; i++, title.size = 0) {
         int columns = -GAP_COLUMNS;
-        EACH_PART(part, parts)
+        for (enum cost_order part = first_part(parts); part <= BY_TOTAL; part++)
             columns += PERCENT_COLUMNS + GAP_COLUMNS +
                        (amount_of(text->view, i, parts, part) ? 1 + AMOUNT_COLUMNS : 0);
         for (const char *c = text->view->columns.items[i].title; c && *c; c++)
@@ -52,7 +50,7 @@ static void write_change_heading(struct text *text, unsigned parts, const char *
                     "self", "total", "");
         text_newline(text);
     }
-    EACH_PART(part, parts)
+    for (enum cost_order part = first_part(parts); part <= BY_TOTAL; part++)
         text_printf(text, STYLE_BOLD, "before  after  change  ");
     text_printf(text, STYLE_BOLD, "%s", last ? last : "(a mean run, in percent of the baseline)");
     text_newline(text);
@@ -68,9 +66,9 @@ void text_figures_heading(struct text *text, unsigned parts, const char *last)
     if (view->event_count > 1)
         write_event_titles(text, parts);
     for (size_t i = 0; i < view->event_count; i++) {
-        EACH_PART(part, parts) {
+        for (enum cost_order part = first_part(parts); part <= BY_TOTAL; part++) {
             const char *amount = amount_of(view, i, parts, part);
-            text_printf(text, STYLE_BOLD, "%*s%*s  ", PERCENT_COLUMNS, part->name,
+            text_printf(text, STYLE_BOLD, "%*s%*s  ", PERCENT_COLUMNS, part_names[part],
                         amount ? 1 + AMOUNT_COLUMNS : 0, amount ? amount : "");
         }
     }
@@ -115,18 +113,18 @@ void text_figures(struct text *text, const struct section *section, unsigned par
 {
     const struct view *view = text->view;
     if (first_column(view)->baseline) {
-        EACH_PART(part, parts)
-            write_change(text, cost_change(view, costs, part->order));
+        for (enum cost_order part = first_part(parts); part <= BY_TOTAL; part++)
+            write_change(text, cost_change(view, costs, part));
         return;
     }
     for (size_t i = 0; i < view->event_count; i++) {
-        EACH_PART(part, parts) {
-            uint64_t weight = cost_part(costs[i], part->order);
+        for (enum cost_order part = first_part(parts); part <= BY_TOTAL; part++) {
+            uint64_t weight = cost_part(costs[i], part);
             double percent = section_percent(section, &view->columns.items[i], weight);
             text_printf(text,
-                        !weight                  ? STYLE_DIM
-                        : part->order == BY_SELF ? style_of_percent(percent)
-                                                 : STYLE_PLAIN,
+                        !weight           ? STYLE_DIM
+                        : part == BY_SELF ? style_of_percent(percent)
+                                          : STYLE_PLAIN,
                         "%5.1f%%", percent);
             if (amount_of(view, i, parts, part))
                 write_amount(text, &view->columns.items[i], weight);
@@ -134,5 +132,5 @@ void text_figures(struct text *text, const struct section *section, unsigned par
         }
     }
     if (view->event_count == 2)
-        write_ratio(text, cost_ratio(costs, parts & SHOWS_SELF ? BY_SELF : BY_TOTAL));
+        write_ratio(text, cost_ratio(costs, first_part(parts)));
 }

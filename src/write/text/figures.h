@@ -4,8 +4,8 @@
 
 #include "write/text/text.h"
 
-/* `parts` is SHOWS_SELF, SHOWS_TOTAL or both. Each event has those, or with a baseline each part
- * has before, after and the change. The heading ends with `last`, and its line. */
+/* `parts` is SHOWS_TOTAL, with or without SHOWS_SELF. Each event has those, or with a baseline each
+ * part has before, after and the change. The heading ends with `last`, and its line. */
 void text_figures_heading(struct text *text, unsigned parts, const char *last);
 void text_figures(struct text *text, const struct section *section, unsigned parts,
                   const struct cost *costs);
