@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Several events, inputs and sides of one profile, and the same numbers for every question.
+# shellcheck disable=SC2154 # bats sets stderr
 
 load helpers
 

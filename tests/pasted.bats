@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Text that has been through a terminal, an editor or a log gives the clean result, or its cause.
+# shellcheck disable=SC2016 # the dollars are sed's
 
 load helpers
 
