@@ -7,7 +7,7 @@ BUILD ?= build
 CFLAGS ?= -O3 -g
 PKG_CONFIG ?= pkg-config
 
-PACKAGES := libpcre2-8 zlib libzstd liblzma libdeflate libdw libelf libprotobuf-c
+PACKAGES := libpcre2-8 zlib libzstd liblzma libdeflate libdw libelf libprotobuf-c gsl
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wno-missing-field-initializers $(if $(CI),-Werror)
 ALL_CPPFLAGS := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' -Isrc \

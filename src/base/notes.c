@@ -18,6 +18,16 @@ void notes_add(struct notes *notes, const char *format, ...)
     buffer_release(&line);
 }
 
+const char *notes_next_warning(const struct notes *notes, size_t *next)
+{
+    while (*next < notes->lines.count) {
+        struct span line = span_of(notes->lines.items[(*next)++]);
+        if (span_drop_prefix(&line, "warning: "))
+            return line.data;
+    }
+    return NULL;
+}
+
 void notes_release(struct notes *notes)
 {
     free(notes->lines.items);

@@ -14,6 +14,10 @@ struct notes {
 
 /* By custom a line starts with "warning: " if a result may mislead, and otherwise "note: ". */
 void notes_add(struct notes *notes, const char *format, ...) PRINTF_LIKE(2);
+
+/* The next warning from line *next on, without that word; NULL after the last. */
+const char *notes_next_warning(const struct notes *notes, size_t *next);
+
 void notes_release(struct notes *notes);
 
 #endif

@@ -23,7 +23,7 @@ static char **environment_without(const char *name)
     return kept.items;
 }
 
-static void reset_signals(posix_spawnattr_t *attributes)
+static void set_attributes(posix_spawnattr_t *attributes, const struct command *command)
 {
     sigset_t signals;
     sigemptyset(&signals);
@@ -32,7 +32,8 @@ static void reset_signals(posix_spawnattr_t *attributes)
     sigaddset(&signals, SIGQUIT);
     sigaddset(&signals, SIGPIPE);
     posix_spawnattr_setsigdefault(attributes, &signals);
-    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                                             (command->has_own_group ? POSIX_SPAWN_SETPGROUP : 0));
 }
 
 bool process_start(const struct command *command, pid_t *child, struct error *err)
@@ -41,7 +42,7 @@ bool process_start(const struct command *command, pid_t *child, struct error *er
     posix_spawnattr_t attributes;
     if (posix_spawn_file_actions_init(&actions) || posix_spawnattr_init(&attributes))
         memory_exhausted();
-    reset_signals(&attributes);
+    set_attributes(&attributes, command);
 
     const int streams[] = {command->input, command->output, command->errors};
     int problem = 0;

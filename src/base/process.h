@@ -13,6 +13,7 @@ struct command {
     const char *const *arguments; /* ends in NULL; the first is looked for on the PATH */
     int input, output, errors;    /* descriptors for its standard streams, or PROCESS_INHERIT */
     const char *without_variable; /* left out of its environment; may be NULL */
+    bool has_own_group;           /* of processes, which the terminal's signals do not reach */
 };
 
 /* The child starts with no signal blocked, and with SIGINT, SIGQUIT and SIGPIPE at their defaults.

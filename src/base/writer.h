@@ -8,7 +8,7 @@
 #include "base/buffer.h"
 
 struct writer {
-    FILE *stream;
+    FILE *stream; /* NULL if all is to be kept in `text` */
     struct buffer text;
     const char *problem; /* why what was written is of no use, or NULL */
 };
@@ -23,7 +23,7 @@ static inline void writer_flush(struct writer *writer)
 static inline void writer_pass_on(struct writer *writer)
 {
     enum { ENOUGH_BYTES = 128 << 10 };
-    if (writer->text.size >= ENOUGH_BYTES)
+    if (writer->stream && writer->text.size >= ENOUGH_BYTES)
         writer_flush(writer);
 }
 

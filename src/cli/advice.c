@@ -243,6 +243,6 @@ void advise_on_documents(struct notes *notes, const struct document *documents, 
         note_symbol(notes, view, &view->symbols.items[i]);
     for (size_t i = 0; i < view->budgets.count; i++)
         note_symbol(notes, view, &view->budgets.items[i]);
-    if (has_percentages && !plan_compares(plan))
+    if (has_percentages && !plan_judges(plan))
         warn_of_few_samples(notes, view);
 }

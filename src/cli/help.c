@@ -25,7 +25,7 @@ static const char statuses[] =
     "  0  done, and any gate passed\n"
     "  1  a regression was found, or a budget exceeded\n"
     "  2  bad usage, bad input, no samples, or output that was not written\n"
-    "  3  a comparison had too few samples to judge\n"
+    "  3  the runs cannot tell whether there is a regression\n"
     "\nMore: man " PROGRAM "\n";
 
 void print_usage(FILE *out)

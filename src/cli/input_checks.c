@@ -86,7 +86,7 @@ bool check_inputs(const struct profile *profile, size_t count, const struct plan
                         "%s: line %" PRIu64 ": this is not the output of `perf script`, nor "
                         "another kind of profile: it has no samples",
                         input->path, input->unread_lines.first_line);
-        if (plan->verdict.baseline_runs)
+        if (plan->verdict.compares_runs)
             return fail_for_no_samples(input, err);
     }
     return true;
@@ -124,7 +124,7 @@ bool check_samples(const struct view *view, const struct plan *plan, struct erro
         sample_counts_add(&sum, metric ? &metric->counts : &NO_SAMPLES);
         empty = metric && metric->counts.kept ? empty : &profile->inputs.items[i];
     }
-    if (!sum.seen && plan->options->record.command)
+    if (!sum.seen && options_record(plan->options))
         return fail(err, "no samples were recorded: the command ended too soon, or only slept");
     if (!sum.seen)
         return check_forgotten_input(&view->query->symbols, NULL, err) &&
@@ -134,7 +134,7 @@ bool check_samples(const struct view *view, const struct plan *plan, struct erro
         return false;
     if (!sum.kept)
         return fail_for_filters(view, &plan->read.filter, &sum, err);
-    return !empty || !plan->verdict.baseline_runs || fail_for_no_samples(empty, err);
+    return !empty || !plan->verdict.compares_runs || fail_for_no_samples(empty, err);
 }
 
 bool check_amount(struct amount all, const char *whose, struct error *err)

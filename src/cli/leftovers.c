@@ -1,5 +1,7 @@
 #include "cli/leftovers.h"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -25,6 +27,21 @@ void leftover_add_recording(const struct recording *recording)
     recorded = recording;
 }
 
+/* With calls that are safe in a signal handler. */
+static void empty_directory(const char *path)
+{
+    int directory = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    _Alignas(struct dirent64) char entries[4096];
+    for (ssize_t size; (size = getdents64(directory, entries, sizeof entries)) > 0;) {
+        for (ssize_t at = 0; at < size;) {
+            const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
+            unlinkat(directory, entry->d_name, 0);
+            at += entry->d_reclen;
+        }
+    }
+    close(directory);
+}
+
 void leftovers_end(bool keeps_recording)
 {
     for (size_t i = 0; i < MOST_OUTPUTS; i++) {
@@ -35,8 +52,9 @@ void leftovers_end(bool keeps_recording)
     const struct recording *recording = atomic_exchange(&recorded, NULL);
     if (!recording)
         return;
+    keeps_recording &= access(recording->path.data, F_OK) == 0;
     if (!keeps_recording)
-        unlink(recording->path.data);
+        empty_directory(recording->directory.data);
     if (rmdir(recording->directory.data) != 0 && keeps_recording)
         (void)!write(STDERR_FILENO, farewell.data, farewell.size);
 }

@@ -57,7 +57,7 @@ static bool act(struct options *options, enum exit_status *status, struct error 
 {
     if (options->help || options->version || options->completions != NOT_GIVEN)
         return print_about_program(options, err);
-    if (!options->inputs.count && !options->record.command && isatty(STDIN_FILENO)) {
+    if (!options->inputs.count && !options_record(options) && isatty(STDIN_FILENO)) {
         print_usage(stderr);
         *status = EXIT_TROUBLE;
         return check_forgotten_input(&options->query.symbols, NULL, err);
@@ -86,6 +86,8 @@ int main(int argc, char **argv)
         message_print(err.message);
         status = EXIT_TROUBLE;
     }
+    if (options.bisects && status >= EXIT_TROUBLE)
+        status = EXIT_UNTESTABLE;
     options_release(&options);
     is_ending = true;
     return (int)status;

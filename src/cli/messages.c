@@ -9,6 +9,7 @@
 #include "read/io/paths.h"
 
 #define ERASE_LINE "\r\033[K"
+#define LOG_TAIL_BYTES 8192
 #define UPDATE_NS 200000000
 
 struct progress {
@@ -32,6 +33,39 @@ void message_print_notes(const struct notes *notes, size_t *printed)
 {
     while (*printed < notes->lines.count)
         message_print(notes->lines.items[(*printed)++]);
+}
+
+void message_print_log(const char *path)
+{
+    char tail[LOG_TAIL_BYTES];
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return;
+    bool is_cut = fseek(file, -(long)sizeof tail, SEEK_END) == 0;
+    struct span rest = {tail, fread(tail, 1, sizeof tail, file)};
+    fclose(file);
+    struct buffer lines = {0};
+    for (buffer_add(&lines, is_cut ? "..." : ""); rest.size; buffer_add(&lines, "\n"))
+        escape_controls(&lines, span_split(&rest, '\n'), false);
+    fputs(buffer_text(&lines), stderr);
+    buffer_release(&lines);
+}
+
+static bool shows_progress(void)
+{
+    return isatty(STDERR_FILENO) && !span_is(span_of(getenv("TERM")), "dumb");
+}
+
+/* The terminal is told not to wrap it, so that it can be erased. */
+void message_show_progress(const char *text)
+{
+    if (!shows_progress())
+        return;
+    struct buffer line = {0};
+    escape_controls(&line, span_of(text), true);
+    fprintf(stderr, text ? ERASE_LINE "\033[?7l" PROGRAM ": %s\033[?7h" : ERASE_LINE "%s",
+            buffer_text(&line));
+    buffer_release(&line);
 }
 
 static void *show_progress(void *context)
@@ -74,7 +108,7 @@ static uint64_t total_bytes(const string_list *paths, size_t first)
 struct progress *progress_start(const string_list *paths, size_t first,
                                 const atomic_uint_fast64_t *bytes_read)
 {
-    if (!isatty(STDERR_FILENO) || span_is(span_of(getenv("TERM")), "dumb"))
+    if (!shows_progress())
         return NULL;
     struct progress *progress = NEW(struct progress, 1);
     *progress = (struct progress){.lock = PTHREAD_MUTEX_INITIALIZER,

@@ -13,6 +13,12 @@ void message_print(const char *text);
 /* Prints the notes from number *printed on, and counts them there. */
 void message_print_notes(const struct notes *notes, size_t *printed);
 
+/* Prints the end of what a command wrote to that file, safe for a terminal. */
+void message_print_log(const char *path);
+
+/* Where standard error is a terminal, replaces the line of progress; NULL erases it. */
+void message_show_progress(const char *text);
+
 struct progress;
 
 /* Where standard error is a terminal, shows after a second how much of the files from number

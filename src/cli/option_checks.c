@@ -8,24 +8,26 @@ static const char *name_of(const struct plan *plan, const struct target *target)
 static bool check_target(const struct plan *plan, const struct target *target, struct error *err)
 {
     const string_list *symbols = &plan->options->query.symbols;
-    if (target->format->syntax == SYNTAX_MARKDOWN && !plan->kind->markdown)
-        return fail(err, "markdown is for the report of a comparison, with --baseline");
+    if (target->format->syntax == SYNTAX_MARKDOWN && target->make == make_samples)
+        return fail(err,
+                    "--report samples can be written as text, json or csv, but not as markdown");
     if (symbols->count > 1 && target->query.use != SYMBOLS_COUNTED)
         return fail(err,
                     "the %s %s takes one symbol, but got '%s' and '%s'; a pattern can match "
                     "several: -E 'a|b'",
                     target->format->syntax == SYNTAX_OWN ? "format" : "report",
                     name_of(plan, target), symbols->items[0], symbols->items[1]);
-    return !plan->verdict.baseline_runs || (target->uses & USES_BASELINE) ||
-           fail(err, "%s cannot show a comparison, so --baseline makes no sense with it",
-                name_of(plan, target));
+    return !options_have_baseline(plan->options) || (target->uses & USES_BASELINE) ||
+           fail(err, "%s cannot show a comparison, so %s makes no sense with it",
+                name_of(plan, target), plan->options->record.before ? "--before" : "--baseline");
 }
 
 static bool check_kind(const struct plan *plan, struct error *err)
 {
     const struct options *options = plan->options;
     const struct report_kind *kind = plan->kind;
-    bool is_shown = options->kind == NOT_GIVEN || kind->make == make_tree || plan_compares(plan);
+    bool is_shown =
+        options->kind == NOT_GIVEN || kind->make == make_tree || kind->make == make_comparison;
     for (size_t i = 0; i < plan->targets.count; i++)
         is_shown |= plan->targets.items[i].format->syntax != SYNTAX_OWN;
     if (!is_shown)
@@ -33,7 +35,7 @@ static bool check_kind(const struct plan *plan, struct error *err)
                     kind->name, plan->targets.items->format->name);
     if (!options->query.symbols.count && kind->symbols == SYMBOLS_ONE)
         return fail(err, "--report %s needs a symbol", kind->name);
-    return options->baselines.count || !plan_compares(plan) ||
+    return options_have_baseline(options) || kind->make != make_comparison ||
            fail(err, "--report %s needs --baseline, for the runs before the change", kind->name);
 }
 
@@ -42,26 +44,39 @@ static bool check_gate(const struct plan *plan, struct error *err)
     const struct options *options = plan->options;
     const struct report_options *limits = &options->report;
     const char *idle = limits->min_growth != NOT_GIVEN ? "--min-growth"
-                       : limits->max_total_growth >= 0 ||
-                               (limits->max_total_growth == LIMIT_OFF && !options->baselines.count)
+                       : limits->max_total_growth >= 0 || (limits->max_total_growth == LIMIT_OFF &&
+                                                           !plan->verdict.compares_runs)
                            ? "--max-total-growth"
                            : NULL;
-    if (idle && !plan_compares(plan))
+    idle = options->record.before                              ? "--before"
+           : options->bisects && !options->query.budgets.count ? "--bisect"
+                                                               : idle;
+    if (idle && !plan_judges(plan))
         return fail(err, "%s needs a comparison, which %s", idle,
-                    options->baselines.count ? "only --report compare makes"
-                                             : "needs --baseline, for the runs before the change");
+                    options_have_baseline(options)
+                        ? "only --report compare makes"
+                        : "needs --baseline, for the runs before the change");
     if (options->query.events.count > MOST_EVENTS)
         return fail(err, "--event can be given at most %d times", MOST_EVENTS);
-    return !options->baselines.count || options->query.events.count <= 1 ||
+    return !plan->verdict.compares_runs || options->query.events.count <= 1 ||
            fail(err, "a comparison is of one --event; run it once for each");
 }
 
-static bool check_recording(const struct options *options, struct error *err)
+bool check_recording(const struct options *options, struct error *err)
 {
     const struct record_options *record = &options->record;
-    if (!record->command && (record->call_graph || record->frequency))
-        return fail(err, "--call-graph and --frequency are for --run, and must come before it");
-    return true;
+    if (!record->before != !record->after)
+        return fail(err, "--before and --after need each other");
+    if (record->before && (record->command || options->baselines.count))
+        return fail(err, "--before and --after make both sides, so %s makes no sense with them",
+                    record->command ? "--run" : "--baseline");
+    if (options_record(options) && options->inputs.count)
+        return fail(err, "%s makes the input, so -i makes no sense with it",
+                    record->command ? "--run" : "--after");
+    if (!record->before && (record->together || record->max_seconds > 0 || record->save))
+        return fail(err, "--together, --max-time and --save are for --before and --after");
+    return options_record(options) || !(record->call_graph || record->frequency) ||
+           fail(err, "--call-graph and --frequency are for --run, and must come before it");
 }
 
 static void note_idle_options(struct plan *plan)
@@ -92,7 +107,7 @@ static void note_idle_options(struct plan *plan)
 
 bool check_options(struct plan *plan, struct error *err)
 {
-    if (!check_recording(plan->options, err) || !check_kind(plan, err) || !check_gate(plan, err))
+    if (!check_kind(plan, err) || !check_gate(plan, err))
         return false;
     for (size_t i = 0; i < plan->targets.count; i++)
         if (!check_target(plan, &plan->targets.items[i], err))

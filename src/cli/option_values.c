@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#define MOST_SECONDS 1e9
+
 static void *destination(const struct option_row *row, struct options *options)
 {
     return (char *)options + row->offset;
@@ -85,6 +87,16 @@ bool parse_growth_or_off(const struct option_row *row, const char *text, struct 
 {
     *(double *)destination(row, options) = LIMIT_OFF;
     return strcmp(text, "off") == 0 || parse_growth(row, text, options, err);
+}
+
+bool parse_seconds(const struct option_row *row, const char *text, struct options *options,
+                   struct error *err)
+{
+    char *end;
+    double *seconds = destination(row, options);
+    *seconds = strtod(text, &end);
+    return (!*end && *seconds > 0 && *seconds <= MOST_SECONDS) ||
+           fail(err, "'%s' is not a number of seconds, such as 30 or 0.5", text);
 }
 
 /* 3,8-11 */

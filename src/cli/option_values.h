@@ -16,8 +16,9 @@ option_parser parse_choice;  /* int or an enum */
 option_parser parse_percent; /* double, 0 to 100 */
 option_parser parse_growth;  /* double, from 0 up */
 option_parser parse_growth_or_off;
-option_parser parse_ranges; /* number_ranges */
-option_parser parse_time;   /* struct sample_filter */
-option_parser parse_budget; /* the selector's budgets and the gate's percentages */
+option_parser parse_seconds; /* double, above 0 */
+option_parser parse_ranges;  /* number_ranges */
+option_parser parse_time;    /* struct sample_filter */
+option_parser parse_budget;  /* the selector's budgets and the gate's percentages */
 
 #endif

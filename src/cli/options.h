@@ -8,7 +8,13 @@
 
 #define PROGRAM "perf-call-graph"
 
-enum exit_status { EXIT_DONE, EXIT_REGRESSED, EXIT_TROUBLE, EXIT_INCONCLUSIVE };
+enum exit_status {
+    EXIT_DONE,
+    EXIT_REGRESSED,
+    EXIT_TROUBLE,
+    EXIT_INCONCLUSIVE,
+    EXIT_UNTESTABLE = 125
+};
 enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
 /* As given. A plan completes them. */
@@ -16,7 +22,7 @@ struct options {
     string_list inputs, baselines, outputs;
     int kind, format; /* rows of those tables, or NOT_GIVEN */
     enum color_choice color;
-    bool help, version;
+    bool help, version, bisects;
     int completions; /* a row of shells, or NOT_GIVEN */
 
     struct record_options record;
@@ -56,6 +62,17 @@ static inline const char *choice_name(struct choices choices, size_t index)
 
 /* Appends the choices' names with `separator` between them. */
 void choices_join(struct choices choices, const char *separator, struct buffer *out);
+
+/* Whether it makes its own inputs. */
+static inline bool options_record(const struct options *options)
+{
+    return options->record.command || options->record.before || options->record.after;
+}
+
+static inline bool options_have_baseline(const struct options *options)
+{
+    return options->baselines.count || options->record.before;
+}
 
 /* The options borrow from `argv`. Release them whether or not this succeeds. */
 bool options_parse(struct options *options, int argc, char **argv, struct error *err);

@@ -32,7 +32,7 @@ static const struct report_kind *choose_kind(const struct options *options)
 {
     if (options->kind != NOT_GIVEN)
         return &report_kinds[options->kind];
-    report_maker *make = options->baselines.count           ? make_comparison
+    report_maker *make = options_have_baseline(options)     ? make_comparison
                          : options->query.symbols.count > 1 ? make_summary
                                                             : make_tree;
     const struct report_kind *kind = report_kinds;
@@ -52,12 +52,10 @@ static bool expand(struct plan *plan, const string_list *patterns, struct error 
 static bool find_inputs(struct plan *plan, struct error *err)
 {
     const struct options *options = plan->options;
-    if (options->record.command && options->inputs.count)
-        return fail(err, "--run makes the input, so -i makes no sense with it");
     if (!expand(plan, &options->baselines, err))
         return false;
     plan->verdict.baseline_runs = plan->paths.count;
-    if (!options->inputs.count && !options->record.command)
+    if (!options->inputs.count && !options_record(options))
         ARRAY_PUSH(plan->paths, STDIN_PATH);
     if (!expand(plan, &options->inputs, err))
         return false;
@@ -85,7 +83,7 @@ static struct query first_query(const struct options *options)
         query.weight = WEIGHT_SAMPLES;
     }
     /* One --event is the recording's default, whatever perf has made of its name. */
-    if (options->record.command && query.events.count == 1 && !options->baselines.count)
+    if (options_record(options) && query.events.count == 1 && !options->baselines.count)
         query.events.count = 0;
     return query;
 }
@@ -99,7 +97,7 @@ static void complete_target(struct plan *plan, struct target *target)
     target->uses = is_export ? format->uses : plan->kind->uses;
     *query = plan->verdict;
     query->use = use_of(is_export ? SYMBOLS_AT_MOST_ONE : plan->kind->symbols, query);
-    if (query->use == SYMBOL_CUTS && target->make != make_comparison)
+    if (query->use == SYMBOL_CUTS && !(target->uses & USES_VERDICT))
         target->uses |= USES_REVERSE;
     query->reverse &= (target->uses & USES_REVERSE) != 0;
     query->is_for_saving = target->make == make_saved_stacks;
@@ -116,14 +114,23 @@ bool plan_make(struct plan *plan, const struct options *options, struct error *e
 {
     *plan = (struct plan){options, choose_kind(options), .verdict = first_query(options),
                           .read = options->read};
+    plan->verdict.compares_runs = options_have_baseline(options) || plan_judges(plan);
     plan->read.filter.events = plan->verdict.events;
-    if (!add_targets(plan, err) || !find_inputs(plan, err))
+    if (!check_recording(options, err) || !add_targets(plan, err) || !find_inputs(plan, err))
         return false;
     for (size_t i = 0; i < plan->targets.count; i++)
         complete_target(plan, &plan->targets.items[i]);
     plan->verdict.use = use_of(plan->kind->symbols, &plan->verdict);
     plan->verdict.reverse = false;
+    plan->read.needs |= plan_judges(plan) ? plan->kind->needs : 0;
     return check_options(plan, err) && query_check(&plan->verdict, err);
+}
+
+void plan_count_pairs(struct plan *plan)
+{
+    plan->verdict.baseline_runs = plan->paths.count / 2;
+    for (size_t i = 0; i < plan->targets.count; i++)
+        plan->targets.items[i].query.baseline_runs = plan->verdict.baseline_runs;
 }
 
 void plan_release(struct plan *plan)

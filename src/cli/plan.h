@@ -29,9 +29,12 @@ struct plan {
 bool plan_make(struct plan *plan, const struct options *options, struct error *err);
 void plan_release(struct plan *plan);
 
-static inline bool plan_compares(const struct plan *plan)
+/* For runs that are recorded in pairs: the first half of the paths is the baseline. */
+void plan_count_pairs(struct plan *plan);
+
+static inline bool plan_judges(const struct plan *plan)
 {
-    return plan->kind->make == make_comparison;
+    return plan->kind->uses & USES_VERDICT;
 }
 
 #endif

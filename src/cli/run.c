@@ -6,6 +6,7 @@
 #include "cli/leftovers.h"
 #include "cli/messages.h"
 #include "cli/output.h"
+#include "cli/paired.h"
 #include "read/read.h"
 #include "report/verdict.h"
 #include "write/data/samples.h"
@@ -16,8 +17,10 @@ struct run {
     struct document *documents;
     struct recording recording;
     bool keeps_recording; /* it holds samples that have not led to a result */
+    bool has_no_pair;     /* the time was up too soon, which is nobody's mistake */
     struct profile *profile;
     struct answers answers;
+    budget_list budgets;
     size_t printed_notes;
     struct sample_writer samples; /* has a document where they are written while they are read */
     enum exit_status status;
@@ -33,8 +36,9 @@ static bool open_outputs(struct run *run, struct error *err)
         for (const struct output *other = run->outputs; other < output; other++)
             if (outputs_collide(output, other))
                 return fail(err, "-o names %s twice", output->name);
-        run->documents[i] = (struct document){&output->writer, output->terminal, plan->kind,
-                                              plan->targets.items[i].format};
+        run->documents[i] =
+            (struct document){&output->writer, output->terminal, plan->kind,
+                              plan->targets.items[i].format, .budgets = &run->budgets};
     }
     if (plan->targets.count == 1 && plan->targets.items->make == make_samples &&
         !plan->verdict.budgets.count)
@@ -89,10 +93,26 @@ static bool record(struct run *run, struct error *err)
                recording_make(&run->recording, &plan->options->query.events, err);
 }
 
+static bool record_both(struct run *run, struct error *err)
+{
+    struct plan *plan = run->plan;
+    if (!recording_prepare(&run->recording, &plan->options->record, err))
+        return false;
+    leftover_add_recording(&run->recording);
+    if (!record_pairs(plan, run->recording.directory.data, err))
+        return false;
+    run->has_no_pair = !plan->paths.count;
+    return !run->has_no_pair ||
+           fail(err,
+                "inconclusive: there was no time for a warm-up and one pair; raise --max-time");
+}
+
 static bool read_profile(struct run *run, struct error *err)
 {
     struct plan *plan = run->plan;
     size_t first = plan->options->record.command ? plan->paths.count : 0;
+    run->answers.profile = run->profile =
+        profile_new(plan->paths.count + !!plan->options->record.command);
     if ((plan->options->record.command && !record(run, err)) || !read_paths(run, first, err))
         return false;
     run->keeps_recording &= input_samples_seen(&run->profile->inputs.items[first]) > 0;
@@ -126,26 +146,25 @@ static bool judge(struct run *run, struct error *err)
                                                 [VERDICT_REGRESSED] = EXIT_REGRESSED,
                                                 [VERDICT_INCONCLUSIVE] = EXIT_INCONCLUSIVE};
     const struct query *query = &run->plan->verdict;
-    if (plan_compares(run->plan)) {
-        const struct report *report = answers_report(&run->answers, make_comparison, query, err);
+    if (plan_judges(run->plan)) {
+        const struct report *report =
+            answers_report(&run->answers, run->plan->kind->make, query, err);
         if (!report)
             return false;
-        run->status = statuses[comparison_verdict(report->comparison)];
+        run->status = statuses[report_verdict(report)];
     }
     if (!query->budgets.count)
         return true;
     const struct view *view = answers_view(&run->answers, query, err);
-    budget_list budgets = {0};
-    bool ok = view && budgets_measure(view, run->answers.options, &budgets, err);
-    for (size_t i = 0; ok && i < budgets.count; i++) {
-        const struct budget_use *use = &budgets.items[i];
+    bool ok = view && budgets_measure(view, run->answers.options, &run->budgets, err);
+    for (size_t i = 0; ok && i < run->budgets.count; i++) {
+        const struct budget_use *use = &run->budgets.items[i];
         if (!use->is_exceeded)
             continue;
         notes_add(&run->plan->notes, "over budget: '%s' takes %.2f%%, and may take %g%%",
                   use->symbol, use->percent, use->limit_percent);
         run->status = EXIT_REGRESSED;
     }
-    free(budgets.items);
     return ok;
 }
 
@@ -189,7 +208,8 @@ static bool write_documents(struct run *run, struct error *err)
 static bool run_stages(struct run *run, struct error *err)
 {
     /* What can be refused at once comes first, before a long recording or a long read. */
-    if (!open_outputs(run, err) || !read_profile(run, err))
+    if (!open_outputs(run, err) || (run->plan->options->record.before && !record_both(run, err)) ||
+        !read_profile(run, err))
         return false;
     size_t made = 0;
     do {
@@ -202,9 +222,8 @@ static bool run_stages(struct run *run, struct error *err)
 enum exit_status run_plan(struct plan *plan)
 {
     struct run run = {plan, NEW(struct output, plan->targets.count),
-                      NEW(struct document, plan->targets.count),
-                      .profile = profile_new(plan->paths.count + !!plan->options->record.command)};
-    run.answers = (struct answers){run.profile, &plan->options->report, &plan->notes};
+                      NEW(struct document, plan->targets.count)};
+    run.answers = (struct answers){NULL, &plan->options->report, &plan->notes};
     struct error err;
     bool ok = run_stages(&run, &err);
     message_print_notes(&plan->notes, &run.printed_notes);
@@ -222,7 +241,8 @@ enum exit_status run_plan(struct plan *plan)
     answers_release(&run.answers);
     profile_free(run.profile);
     recording_release(&run.recording);
+    free(run.budgets.items);
     free(run.outputs);
     free(run.documents);
-    return ok ? run.status : EXIT_TROUBLE;
+    return ok ? run.status : run.has_no_pair ? EXIT_INCONCLUSIVE : EXIT_TROUBLE;
 }

@@ -26,6 +26,10 @@
 /* Comments, each followed by a number. */
 #define PPROF_LOST_EVENTS "lost events: "
 #define PPROF_LARGE_COUNTS "counts are periods: "
+#define PPROF_EXECUTIONS "executions: "
+
+/* A comment followed by a word that the two runs of a pair share. */
+#define PPROF_PAIR "pair: "
 
 /* The same for one event. For any but the first, "EVENT: " comes before them. */
 #define PPROF_MAX_STACK "stack depth limit: "

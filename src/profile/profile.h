@@ -20,6 +20,7 @@
 #define NS_DIGITS 9
 #define US_DIGITS 6
 #define UNIT_NANOSECONDS "nanoseconds"
+#define UNIT_BYTES "bytes"
 #define UNIT_PARTS "samples/" /* and a power of ten, for counts with fractions */
 #define WEIGHTS_OVERFLOW "the weights add up to more than the limit of 2^63 - 1"
 
@@ -160,6 +161,8 @@ struct input {
     bool weighs_samples;   /* has periods, but is weighed by samples unless the user says not */
     bool has_large_counts; /* that are more likely periods than numbers of samples */
     uint64_t duration_ns;  /* where the samples have no times to tell it */
+    const char *pair;      /* the same for the two runs that were recorded as a pair; or NULL */
+    uint64_t executions;   /* of its command, for one of those */
     struct incidents lost_events, unread_lines;
     struct notes notes;
 };

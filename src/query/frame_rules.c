@@ -26,7 +26,7 @@ static void release(pattern_list *patterns)
 
 bool frame_rules_init(struct frame_rules *rules, const struct query *query, struct error *err)
 {
-    *rules = (struct frame_rules){query, renamer_new(&query->rename, query->baseline_runs, err)};
+    *rules = (struct frame_rules){query, renamer_new(&query->rename, query->compares_runs, err)};
     return rules->renamer && compile(&rules->counted, &query->symbols, query->style, err) &&
            compile(&rules->counted, &query->budgets, query->style, err) &&
            compile(&rules->excludes, &query->excludes, query->style, err) &&
@@ -111,7 +111,7 @@ static bool mark_frame(struct frame_rules *rules, struct view *view, const struc
         !match_any(&rules->onlys, frame, shown, &wanted, err))
         return false;
     marks |= (excludes ? MARK_EXCLUDES : 0) | (skipped || !wanted ? MARK_DROPPED : 0);
-    if ((query->baseline_runs || query->is_for_saving) && frame_enters_interrupt(frame))
+    if ((query->compares_runs || query->is_for_saving) && frame_enters_interrupt(frame))
         marks |= MARK_INTERRUPT;
     if (query->is_for_saving && query->rename.rewrites.count)
         marks |= (hides(before, shown, frame_dso(frame)) ? MARK_HIDES_DSO : 0) |

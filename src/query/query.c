@@ -20,7 +20,7 @@ unsigned query_needs(const struct query *query)
     /* A symbol may match an inlined frame that is then dropped. */
     bool needs_inlined =
         !query->no_inline || query->symbols.count || query->budgets.count || query->excludes.count;
-    return of_grouping[query->grouping] | (query->baseline_runs ? NEED_RUNS : 0) |
+    return of_grouping[query->grouping] | (query->compares_runs ? NEED_RUNS : 0) |
            (granularity == BY_LINE || granularity == BY_FILE ? NEED_LINES : 0) |
            (needs_inlined ? NEED_INLINED : 0);
 }

@@ -23,6 +23,9 @@ const char *const stable_name_rewrites[] = {
      * and the first also any edit further up the file */
     "^(?|(JS:.*? )(?:file://)?|(py::[^:]*:))/.*/=>$1",
     "^(JS:.*?)(?::\\d+){1,2}(?=$|_\\[)=>$1",
+    /* From py-spy, serve (shop.py:42); from rbspy, serve - shop.rb:42 */
+    "( \\([^()]+):\\d+\\)$=>$1)",
+    "( - \\S+):\\d+$=>$1",
 
     /* The JVM numbers its classes as it makes them: Orders$$Lambda$22/0x00007f1304007ae0.apply,
      * LambdaForm$MH/0x00007f1304005000.invoke, $Proxy12.get, GeneratedMethodAccessor3.invoke */

@@ -2,15 +2,7 @@
 #ifndef RECORD_RECORD_H
 #define RECORD_RECORD_H
 
-#include "profile/profile.h"
-
-enum call_graph { CALL_GRAPH_DEFAULT, CALL_GRAPH_FP, CALL_GRAPH_DWARF };
-
-struct record_options {
-    const char *const *command; /* ends in NULL; NULL without --run */
-    enum call_graph call_graph;
-    size_t frequency; /* 0 for perf's default */
-};
+#include "record/options.h"
 
 /* All zeros is safe to release. */
 struct recording {
@@ -19,7 +11,7 @@ struct recording {
     int wait_status; /* 0 also where Ctrl-C ended the command */
 };
 
-/* Finds the command and makes the directory, which the caller removes. */
+/* Finds the command, if there is one, and makes the directory, which the caller removes. */
 bool recording_prepare(struct recording *recording, const struct record_options *options,
                        struct error *err);
 void recording_release(struct recording *recording);

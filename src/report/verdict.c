@@ -44,7 +44,7 @@ bool runs_check_rates(const struct view *view, const struct report_options *opti
 {
     const struct metric *fastest = first_column(view)->weighing.fastest,
                         *slowest = first_column(view)->weighing.slowest;
-    if (!fastest || !first_column(view)->baseline || options->max_total_growth == LIMIT_OFF)
+    if (!fastest || !view->query->compares_runs || options->max_total_growth == LIMIT_OFF)
         return true;
     const char *unit = first_column(view)->weighing.tick ? "ns" : "events";
     return fail(err,
@@ -87,17 +87,54 @@ static void release_comparison(struct report *report)
     comparison_free(report->comparison);
 }
 
-bool make_comparison(struct report *report, struct error *err)
+static struct comparison_limits limits_of(const struct report_options *options)
 {
-    const struct report_options *options = report->options;
-    if (!check_sides(report->view, err) || !check_counts(report->view->profile, err))
-        return false;
-    struct comparison_limits limits = {
+    return (struct comparison_limits){
         percent_or(options->min_growth, USUAL_MIN_GROWTH),
         options->max_total_growth == LIMIT_OFF
             ? INFINITY
-            : percent_or(options->max_total_growth, USUAL_MAX_TOTAL_GROWTH)};
-    report->comparison = comparison_new(report->view, limits);
+            : percent_or(options->max_total_growth, USUAL_MAX_TOTAL_GROWTH),
+        1};
+}
+
+bool make_comparison(struct report *report, struct error *err)
+{
+    const struct view *view = report->view;
+    if (!check_sides(view, err) || !check_counts(view->profile, err))
+        return false;
+    run_list runs = runs_of(view);
+    size_t before = first_column(view)->first_run;
+    struct run_set set = {view, {runs.items, runs.items + before}, {before, runs.count - before}};
+    report->comparison = comparison_new(&set, limits_of(report->options));
     report->release_part = release_comparison;
-    return budgets_measure(report->view, options, &report->comparison->budgets, err);
+    runs_release(&runs);
+    return budgets_measure(view, report->options, &report->comparison->budgets, err);
+}
+
+static void release_history(struct report *report)
+{
+    history_free(report->history);
+}
+
+bool make_history(struct report *report, struct error *err)
+{
+    const struct view *view = report->view;
+    if (view->profile->inputs.count < LEAST_HISTORY_RUNS)
+        return fail(err,
+                    "--report history needs at least %d runs, each an input, but got %zu; "
+                    "--baseline compares fewer",
+                    LEAST_HISTORY_RUNS, view->profile->inputs.count);
+    if (view->symbol && !first_column(view)->shown.samples)
+        return fail_for_symbol(view, "", view->symbol, ", so there is nothing to compare", err);
+    if (!check_counts(view->profile, err))
+        return false;
+    report->history = history_new(view, limits_of(report->options));
+    report->release_part = release_history;
+    return true;
+}
+
+enum verdict report_verdict(const struct report *report)
+{
+    return report->history ? history_verdict(report->history)
+                           : comparison_verdict(report->comparison);
 }

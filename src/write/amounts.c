@@ -10,7 +10,7 @@
 
 static bool is_bytes(const struct column *column)
 {
-    return strcmp(column->weighing.unit, "bytes") == 0;
+    return strcmp(column->weighing.unit, UNIT_BYTES) == 0;
 }
 
 const char *amount_heading(const struct column *column)

@@ -10,7 +10,7 @@ const struct format formats[] = {
      NEED_COMMS | NEED_THREADS | NEED_TIMES},
     {"json", "any report, for scripts", "*.json", SYNTAX_JSON},
     {"csv", "any report, for spreadsheets", "*.csv", SYNTAX_CSV},
-    {"markdown", "a comparison, for a pull request", "*.md *.markdown", SYNTAX_MARKDOWN},
+    {"markdown", "a verdict or a report, for a pull request", "*.md *.markdown", SYNTAX_MARKDOWN},
     {"folded", "one line for each distinct stack", "*.folded *.collapsed", SYNTAX_OWN,
      make_folded_stacks, write_folded, USES_REVERSE},
     {"svg", "a flame graph, with zoom and search", "*.svg", SYNTAX_OWN, make_flame, write_svg,

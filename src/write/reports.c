@@ -31,7 +31,12 @@ const struct report_kind report_kinds[] = {
     {"compare", "what grew since the baseline, with a verdict", make_comparison, compare_text,
      compare_data,
      "section,verdict,name,kind,before,after,growth_percent,z,path,chain,share_percent,"
-     "limit_percent,samples_needed",
-     USES_TOP | USES_BASELINE, .markdown = compare_markdown},
+     "limit_percent,samples_needed,least_percent,most_percent,moved_percent,file,line,text",
+     USES_TOP | USES_BASELINE | USES_VERDICT, NEED_LINES, .markdown = compare_markdown},
+    {"history", "what stepped or crept, with each input as a run", make_history, history_text,
+     history_data,
+     "section,verdict,name,kind,before,after,growth_percent,run,last_run,outcome,path,chain,file,"
+     "line,samples,weight,samples_needed,text",
+     USES_VERDICT, NEED_LINES},
     {0},
 };

@@ -6,7 +6,7 @@ static layout *layout_of(const struct document *document)
     enum syntax syntax = document->format->syntax;
     return syntax == SYNTAX_OWN        ? document->format->write
            : syntax == SYNTAX_TEXT     ? kind->text
-           : syntax == SYNTAX_MARKDOWN ? kind->markdown
+           : syntax == SYNTAX_MARKDOWN ? (kind->markdown ? kind->markdown : text_in_markdown)
                                        : kind->data;
 }
 

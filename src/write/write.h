@@ -4,7 +4,7 @@
 #define WRITE_WRITE_H
 
 #include "base/writer.h"
-#include "report/report.h"
+#include "report/verdict.h"
 
 struct terminal {
     bool is_terminal, has_color;
@@ -18,6 +18,7 @@ struct document {
     const struct report_kind *kind;
     const struct format *format;
     const struct report *report;
+    const budget_list *budgets; /* for Markdown to show */
 };
 
 typedef void layout(const struct document *document);
@@ -33,6 +34,7 @@ enum uses {
     USES_REVERSE = 1 << 6, /* also without a symbol */
     USES_EVENTS = 1 << 7,  /* more than one */
     USES_BASELINE = 1 << 8,
+    USES_VERDICT = 1 << 9, /* it judges runs, and so sets the exit status */
     USES_PRUNING = USES_MIN_PERCENT | USES_MAX_DEPTH,
 };
 
@@ -46,7 +48,7 @@ struct report_kind {
     unsigned uses;           /* a set of enum uses */
     unsigned needs;          /* a set of enum need */
     enum symbol_rule symbols;
-    layout *markdown; /* may be NULL */
+    layout *markdown; /* NULL if it shows the text */
 };
 
 enum syntax { SYNTAX_OWN, SYNTAX_TEXT, SYNTAX_JSON, SYNTAX_CSV, SYNTAX_MARKDOWN };

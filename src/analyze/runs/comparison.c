@@ -2,240 +2,179 @@
 
 #include <math.h>
 
-#include "analyze/median.h"
-#include "analyze/runs/blame.h"
-#include "analyze/runs/moves.h"
+#include "analyze/runs/findings.h"
 
-/* The median of fewer references follows whichever of them changed. */
-#define LEAST_REFERENCES_TO_SIZE 5
-#define MOST_Z_OF_UNCHANGED 2
+#define ORDINARY_SHARE                                                                             \
+    0.05 /* of a run: runs that could miss a new function of this size say nothing */
+#define SLIGHT_SHARE 0.0025 /* of a run, unless less growth than that counts */
+#define LEAST_PAIRS 3
+#define ADVICE_MARGIN 1.5 /* the noise that the advice rests on is itself rough */
 
-/* In runs too short to judge, the total too must be beyond chance. */
-#define LEAST_Z_OF_SHORT_TOTAL 4
+const char total_name[] = "[total]";
 
-struct search {
-    struct noise_model noise;
-    struct estimates self;
-    struct gains scratch;
-    struct move_test moves;
-};
-
-static struct change describe(struct search *search, const struct suspect *suspect, enum side side,
-                              enum change_kind kind)
+/* The verdict is looked at after each pair, so each look gets a part of the rate. The parts for 3,
+ * 4, 5 and all more pairs add up to 1. */
+static double share_of_look(size_t pairs)
 {
-    const struct estimate *estimate = &suspect->estimate;
-    return (struct change){
-        .name = suspect->name,
-        .kind = kind,
-        .before = estimate->mean[BEFORE],
-        .after = estimate->mean[AFTER],
-        .growth_percent = estimate_gain(estimate, AFTER) / search->noise.total * 100,
-        .z = estimate->z,
-        .path = blame_path(suspect, side, &search->scratch),
-    };
+    double n = (double)MAX(pairs, LEAST_PAIRS);
+    return (LEAST_PAIRS - 1) / (n * (n - 1));
 }
 
-static void find_self_changes(struct search *search, enum side side, bool *is_explained,
-                              change_list *changes)
+static void describe_runs(const struct inquiry *inquiry)
 {
-    struct suspects suspects = suspects_find(&search->noise, &search->self, side, NULL);
-    clear_moved_code(&search->moves, &suspects);
-    for (size_t i = 0; i < suspects.list.count; i++) {
-        const struct suspect *suspect = &suspects.list.items[i];
-        is_explained[suspect->function] = true;
-        if (!suspect->is_settled)
-            ARRAY_PUSH(*changes, describe(search, suspect, side, CHANGE_SELF));
+    struct comparison *comparison = inquiry->comparison;
+    const struct run_set *set = inquiry->noise.set;
+    for (size_t run = 0; run < run_count(set); run++) {
+        comparison->mean_samples[run_side(set, run)] += (double)run_at(set, run)->amount.samples;
+        comparison->interrupt_samples += run_at(set, run)->interrupt_samples;
     }
-    suspects_release(&suspects);
-}
-
-/* Each frame of a path gives chance another try at lifting a small gain over the least that counts,
- * so an inclusive gain must pass that by its own error. */
-static void clear_marginal(const struct search *search, struct suspects *suspects)
-{
-    for (size_t i = 0; i < suspects->list.count; i++) {
-        struct suspect *suspect = &suspects->list.items[i];
-        suspect->is_settled |=
-            suspect->gain - suspect->estimate.scatter < search->noise.least_growth;
-    }
-}
-
-static void find_inclusive_changes(struct search *search, enum side side, const bool *is_explained,
-                                   change_list *changes)
-{
-    const struct run_set *set = search->noise.set;
-    run_tally *tallies = tally_inclusive(set, is_explained);
-    struct estimates estimates = estimate_all(&search->noise, tallies);
-    struct suspects suspects = suspects_find(&search->noise, &estimates, side, is_explained);
-    clear_moved_calls(&search->moves, &suspects);
-    clear_marginal(search, &suspects);
-    for (size_t i = 0; i < suspects.list.count; i++) {
-        if (suspects.list.items[i].is_settled)
-            continue;
-        name_list chain = {0};
-        const struct suspect *outermost = blame_chain(&suspects, &suspects.list.items[i], &chain);
-        struct change change = describe(search, outermost, side, CHANGE_INCLUSIVE);
-        change.chain = chain;
-        ARRAY_PUSH(*changes, change);
-    }
-    suspects_release(&suspects);
-    free(estimates.of);
-    tallies_free(set, tallies);
-}
-
-static int compare_largest_first(const void *left, const void *right)
-{
-    const struct change *a = left, *b = right;
-    int order = COMPARE(fabs(b->growth_percent), fabs(a->growth_percent));
-    order = order ? order : strcmp(a->name, b->name);
-    return order ? order : COMPARE(a->kind, b->kind);
-}
-
-/* What is heavier on that side. */
-static change_list find_changes(struct search *search, enum side side)
-{
-    change_list changes = {0};
-    bool *is_explained = NEW(bool, search->noise.set->view->functions.count);
-    find_self_changes(search, side, is_explained, &changes);
-    find_inclusive_changes(search, side, is_explained, &changes);
-    free(is_explained);
-    ARRAY_SORT(changes, compare_largest_first);
-    return changes;
-}
-
-static struct sensitivity sensitivity_at(const struct noise_model *noise, const char *name,
-                                         double weight, double drift)
-{
-    return (struct sensitivity){name, weight / noise->total * 100,
-                                least_detectable(noise, weight, drift) / noise->total * 100};
-}
-
-static void find_sensitivities(const struct search *search, struct sensitivity *sensitivities)
-{
-    const struct noise_model *noise = &search->noise;
-    const struct view *view = noise->set->view;
-    const struct estimate *self = search->self.of;
-    function_id largest = 0;
-    for (function_id function = 1; function < view->functions.count; function++) {
-        int order = COMPARE(self[function].mean[BEFORE], self[largest].mean[BEFORE]);
-        if (order > 0 ||
-            (!order && strcmp(function_name(view, function), function_name(view, largest)) < 0))
-            largest = function;
-    }
-    double usual = search->self.usual_drift;
-    sensitivities[IN_NEW_FUNCTION] = sensitivity_at(noise, NULL, 0, usual);
-    sensitivities[IN_ORDINARY_FUNCTION] =
-        sensitivity_at(noise, NULL, noise->total * ORDINARY_SHARE_PERCENT / 100, usual);
-    sensitivities[IN_LARGEST_FUNCTION] = sensitivity_at(
-        noise, function_name(view, largest), self[largest].mean[BEFORE], self[largest].drift);
-}
-
-/* Many functions that change together pull the median after them, so the runs are sized again by
- * the references that look unchanged. */
-static void size_by_unchanged(struct run_set *set, const run_tally *self,
-                              const struct references *references)
-{
-    size_runs(set, self, references);
-    struct noise_model noise = noise_model_of(set, references, 0);
-    struct estimates estimates = estimate_all(&noise, self);
-    struct references unchanged = {0};
-    for (size_t i = 0; i < references->functions.count; i++)
-        if (fabs(estimates.of[references->functions.items[i]].z) < MOST_Z_OF_UNCHANGED)
-            ARRAY_PUSH(unchanged.functions, references->functions.items[i]);
-    if (unchanged.functions.count >= LEAST_REFERENCES_TO_SIZE)
-        size_runs(set, self, &unchanged);
-    free(unchanged.functions.items);
-    free(estimates.of);
-}
-
-static void judge_functions(struct comparison *comparison, struct run_set *set,
-                            struct comparison_limits limits)
-{
-    run_tally *self = tally_self(set);
-    struct references references = references_find(set, self);
-    comparison->is_judged = references.are_enough;
-    comparison->samples_needed = references.samples_needed;
-    if (references.are_enough) {
-        if (references.functions.count >= LEAST_REFERENCES_TO_SIZE ||
-            isinf(limits.max_total_growth_percent))
-            size_by_unchanged(set, self, &references);
-        struct search search = {noise_model_of(set, &references, limits.min_growth_percent)};
-        search.self = estimate_all(&search.noise, self);
-        search.scratch = gains_new(set);
-        search.moves = move_test_of(&search.noise, search.self.of, &search.scratch);
-        comparison->regressions = find_changes(&search, AFTER);
-        comparison->improvements = find_changes(&search, BEFORE);
-        find_sensitivities(&search, comparison->sensitivities);
-        gains_release(&search.scratch);
-        free(search.self.of);
-    }
-    free(references.functions.items);
-    tallies_free(set, self);
-}
-
-static void measure_totals(struct comparison *comparison, const struct run_set *set)
-{
-    number_list weights = {0}, samples = {0};
-    double weight[SIDES], variance = 0;
-    comparison->shortest_run_samples = UINT64_MAX;
     for (enum side side = BEFORE; side < SIDES; side++) {
-        for (size_t r = 0; r < set->runs.count; r++) {
-            const struct compared_run *run = &set->runs.items[r];
-            if (run->side != side)
-                continue;
-            ARRAY_PUSH(weights, (double)run->amount.weight);
-            ARRAY_PUSH(samples, (double)run->amount.samples);
-            comparison->shortest_run_samples =
-                MIN(comparison->shortest_run_samples, run->amount.samples);
-        }
         comparison->runs[side] = set->counts[side];
-        comparison->median_samples[side] = take_median(&samples);
-        weight[side] = take_median(&weights);
-        variance += weight[side] * weight[side] / fmax(comparison->median_samples[side], 1);
+        comparison->mean_samples[side] /= (double)set->counts[side];
     }
-    double growth = weight[AFTER] - weight[BEFORE];
-    comparison->total = (struct change){
-        .name = TOTAL_NAME,
-        .kind = CHANGE_TOTAL,
-        .before = weight[BEFORE],
-        .after = weight[AFTER],
-        .growth_percent = growth * 100 / fmax(weight[BEFORE], 1),
-        .z = growth / sqrt(fmax(variance, 1)),
-    };
-    free(weights.items);
-    free(samples.items);
+    comparison->executions = set->first[BEFORE]->input->executions;
+    comparison->is_paired = inquiry->noise.is_paired;
+    comparison->total = change_of(inquiry, total_name, CHANGE_TOTAL, &inquiry->whole.estimate);
+    comparison->least_total_percent = (inquiry->whole.least_factor - 1) * 100;
+    comparison->most_total_percent = (inquiry->whole.most_factor - 1) * 100;
+    comparison->is_alike = inquiry->whole.is_alike;
 }
 
-struct comparison *comparison_new(const struct view *view, struct comparison_limits limits)
+static void judge_total(struct inquiry *inquiry, struct comparison_limits limits)
 {
-    struct comparison *comparison = NEW(struct comparison, 1);
-    struct run_set set = run_set_of(view);
-    comparison->interrupt_samples = set.interrupt_samples;
-    measure_totals(comparison, &set);
-    judge_functions(comparison, &set, limits);
-    if (comparison->total.growth_percent > limits.max_total_growth_percent &&
-        (comparison->is_judged || comparison->total.z >= LEAST_Z_OF_SHORT_TOTAL))
+    struct comparison *comparison = inquiry->comparison;
+    const struct noise *noise = &inquiry->noise;
+    const struct estimate *total = &inquiry->whole.estimate;
+    double growth = comparison->total.growth_percent;
+    if (isinf(limits.max_total_growth_percent))
+        return;
+    bool is_sure = noise->is_paired ? total->t[AFTER] >= noise_bar(noise, noise->alarm_rate)
+                                    : inquiry->whole.least_factor > 1 && !inquiry->is_lone;
+    bool is_over = growth > limits.max_total_growth_percent;
+    bool is_unexplained = growth >= limits.min_growth_percent && inquiry->whole.least_factor > 1 &&
+                          !comparison->is_alike && !comparison->regressions.count;
+    if (is_sure && (is_over || is_unexplained)) {
         ARRAY_PUSH(comparison->regressions, comparison->total);
-    run_set_release(&set);
-    return comparison;
+    } else if (noise->is_paired) {
+        note_open_cost(inquiry, total_name, CHANGE_TOTAL, total);
+    } else if ((is_over || is_unexplained) && !comparison->regressions.count) {
+        ARRAY_PUSH(comparison->undecided, comparison->total);
+        comparison->doubts |= inquiry->is_lone ? DOUBT_LONE_RUNS : DOUBT_TOTAL;
+    }
 }
 
-static void release_changes(change_list *changes)
+/* Pairs pass only once every cost is shown to have grown by less than the least that counts. */
+static void judge_open_cost(const struct inquiry *inquiry)
 {
-    for (size_t i = 0; i < changes->count; i++) {
-        free(changes->items[i].path.items);
-        free(changes->items[i].chain.items);
+    struct comparison *comparison = inquiry->comparison;
+    if (comparison->regressions.count)
+        return;
+    if (comparison->runs[BEFORE] < LEAST_PAIRS) {
+        comparison->doubts |= DOUBT_PAIRS;
+        return;
     }
-    free(changes->items);
+    if (inquiry->open_growth >= inquiry->bar.gain) {
+        ARRAY_PUSH(comparison->undecided, inquiry->open);
+        comparison->doubts |= DOUBT_PAIRS;
+    }
+    if (inquiry->open.name)
+        ARRAY_PUSH(comparison->sensitivities,
+                   (struct sensitivity){inquiry->open.name,
+                                        inquiry_percent(inquiry, inquiry->open.before),
+                                        inquiry_percent(inquiry, fmax(inquiry->open_growth, 0))});
+}
+
+static void add_sensitivity(const struct inquiry *inquiry, const char *name, double weight,
+                            double growth)
+{
+    ARRAY_PUSH(inquiry->comparison->sensitivities,
+               (struct sensitivity){name, inquiry_percent(inquiry, weight),
+                                    inquiry_percent(inquiry, fmax(growth, inquiry->bar.gain))});
+}
+
+static void find_sensitivities(const struct inquiry *inquiry)
+{
+    struct comparison *comparison = inquiry->comparison;
+    const struct noise *noise = &inquiry->noise;
+    double whole = inquiry->whole.estimate.mean[BEFORE], ordinary = ORDINARY_SHARE * whole;
+    double samples =
+        fmax(1, fmin(comparison->mean_samples[BEFORE], comparison->mean_samples[AFTER]));
+    double sample_weight = fmax(whole, 1) / samples, wanted = fmax(ordinary, inquiry->bar.gain);
+    double when_new = least_detectable_at(noise, 0, sample_weight, inquiry->bar.t);
+    add_sensitivity(inquiry, NULL, 0, when_new);
+    add_sensitivity(inquiry, NULL, ordinary,
+                    least_detectable_at(noise, ordinary, sample_weight, inquiry->bar.t));
+    if (when_new > wanted) {
+        comparison->doubts |= DOUBT_FEW_SAMPLES;
+        comparison->samples_needed =
+            (uint64_t)fmin(ADVICE_MARGIN * samples * when_new / wanted, 1e18);
+    }
+
+    const struct series *largest = table_largest(noise->set, &inquiry->self);
+    if (largest)
+        add_sensitivity(inquiry, largest->name, series_mean(noise->set, largest, BEFORE),
+                        least_detectable(noise, largest, inquiry->bar.t));
+}
+
+static bool are_unrelated(const struct inquiry *inquiry)
+{
+    const struct run_set *set = inquiry->noise.set;
+    double shared[SIDES] = {0};
+    for (size_t i = 0; i < inquiry->self.series.count; i++) {
+        const struct series *series = &inquiry->self.series.items[i];
+        for (enum side side = BEFORE; side < SIDES; side++)
+            shared[side] +=
+                series_mean(set, series, other_side(side)) > 0 ? series_mean(set, series, side) : 0;
+    }
+    const double *whole = inquiry->whole.estimate.mean;
+    return shared[BEFORE] <= (1 - NEARLY_ALL) * whole[BEFORE] &&
+           shared[AFTER] <= (1 - NEARLY_ALL) * whole[AFTER];
+}
+
+struct comparison *comparison_new(const struct run_set *set, struct comparison_limits limits)
+{
+    struct inquiry inquiry = {NEW(struct comparison, 1), {set, run_set_is_paired(set)}};
+    inquiry.noise.alarm_rate = FALSE_ALARM_RATE / (double)limits.tries *
+                               (inquiry.noise.is_paired ? share_of_look(set->counts[BEFORE]) : 1);
+    struct series totals = series_of_totals(set);
+    double whole = series_mean(set, &totals, BEFORE);
+    inquiry.bar.gain = whole * limits.min_growth_percent / 100;
+    inquiry.least_weight = fmin(inquiry.bar.gain, SLIGHT_SHARE * whole);
+    inquiry.self = table_of(set, (struct charging){0}, inquiry.least_weight);
+    inquiry.whole =
+        machine_measure(&inquiry.noise, &inquiry.self, isinf(limits.max_total_growth_percent));
+
+    describe_runs(&inquiry);
+    find_changes(&inquiry);
+    judge_total(&inquiry, limits);
+    (inquiry.noise.is_paired ? judge_open_cost : find_sensitivities)(&inquiry);
+    inquiry.comparison->doubts |= are_unrelated(&inquiry) ? DOUBT_UNRELATED : 0;
+
+    table_release(&inquiry.self);
+    free(inquiry.noise.sizes);
+    free(totals.weights);
+    return inquiry.comparison;
+}
+
+void change_release(struct change *change)
+{
+    free(change->place.path.items);
+    free(change->chain.items);
 }
 
 void comparison_free(struct comparison *comparison)
 {
     if (!comparison)
         return;
-    release_changes(&comparison->regressions);
-    release_changes(&comparison->improvements);
+    change_list *lists[] = {&comparison->regressions, &comparison->undecided,
+                            &comparison->improvements};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (size_t k = 0; k < lists[i]->count; k++)
+            change_release(&lists[i]->items[k]);
+        free(lists[i]->items);
+    }
     free(comparison->budgets.items);
+    free(comparison->sensitivities.items);
     free(comparison);
 }
 
@@ -244,5 +183,5 @@ enum verdict comparison_verdict(const struct comparison *comparison)
     bool fails = comparison->regressions.count > 0;
     for (size_t i = 0; i < comparison->budgets.count; i++)
         fails |= comparison->budgets.items[i].is_exceeded;
-    return fails ? VERDICT_REGRESSED : comparison->is_judged ? VERDICT_OK : VERDICT_INCONCLUSIVE;
+    return fails ? VERDICT_REGRESSED : comparison->doubts ? VERDICT_INCONCLUSIVE : VERDICT_OK;
 }

@@ -1,216 +1,110 @@
 #include "analyze/runs/estimate.h"
 
+#include <gsl/gsl_cdf.h>
 #include <math.h>
 
-#include "analyze/median.h"
+#define MISS_RATE 0.1 /* at the size that is printed as detectable */
 
-#define LEAST_Z 4
-#define LEAST_GAP_SHARE 0.5 /* of the gain, between the nearest runs of the two sides */
-
-/* A growth that is expected to reach just LEAST_Z is missed half of the time. */
-#define DETECTABLE_Z 6
-
-/* Repeated runs cannot show all drift: a new build lays its code out anew. These are the least
- * standard deviations that are assumed, with repeats and without. */
-#define LEAST_DRIFT 0.06
-#define LEAST_DRIFT_OF_A_PAIR 0.12
-
-/* A few runs say little of one function's drift, so the usual drift counts as this many more. */
-#define USUAL_DRIFT_RUNS 2
-
-#define DEVIATIONS_PER_MEDIAN 1.4826 /* of a normal variable's absolute value */
-#define SEARCH_STEP 1.01
-#define MOST_DETECTABLE_TOTALS 100
-
-static double square(double x)
+double even_scale(double weight, double sample_weight)
 {
-    return x * x;
+    return 2 / LEAST_DRIFT * asinh(LEAST_DRIFT * sqrt(weight / sample_weight));
 }
 
-struct noise_model noise_model_of(const struct run_set *set, const struct references *references,
-                                  double min_growth_percent)
+static double from_even_scale(double even, double sample_weight)
 {
-    struct noise_model noise = {set, references};
-    for (size_t r = 0; r < set->runs.count; r++) {
-        const struct compared_run *run = &set->runs.items[r];
-        double divisor = run->size * (double)set->counts[run->side];
-        noise.sample_weight[run->side] += run_period(run) / divisor;
-        noise.total += run->side == BEFORE ? (double)run->amount.weight / divisor : 0;
+    return sample_weight * square(sinh(even * LEAST_DRIFT / 2) / LEAST_DRIFT);
+}
+
+struct scatter scatter_of(const struct noise *noise, const struct series *series)
+{
+    struct scatter scatter = {0};
+    double seen[SIDES] = {0};
+    for (size_t run = 0; run < run_count(noise->set); run++) {
+        enum side side = run_side(noise->set, run);
+        double even = even_scale(series->weights[run] / noise->sizes[run], series->sample_weight);
+        double step = even - scatter.mean[side];
+        scatter.mean[side] += step / ++seen[side];
+        scatter.squares[side] += step * (even - scatter.mean[side]);
     }
-    noise.least_growth = noise.total * min_growth_percent / 100;
-    return noise;
+    return scatter;
 }
 
-/* Added to a weight that may be 0, before a logarithm or a division. */
-static double half_sample(const struct noise_model *noise)
+/* Of the difference of the two means: the largest of what is usual, of what all the runs show,
+ * and of what each side's show. */
+static double even_error(const struct noise *noise, const struct scatter *scatter)
 {
-    return (noise->sample_weight[BEFORE] + noise->sample_weight[AFTER]) / 4;
-}
-
-static double middle(const struct noise_model *noise, const struct estimate *estimate)
-{
-    const struct run_set *set = noise->set;
-    return half_sample(noise) + (estimate->mean[BEFORE] * (double)set->counts[BEFORE] +
-                                 estimate->mean[AFTER] * (double)set->counts[AFTER]) /
-                                    (double)set->runs.count;
-}
-
-/* Of the logarithm of after over before. */
-static double log_variance(const struct noise_model *noise, const struct estimate *estimate)
-{
-    double variance = 0;
-    for (enum side side = BEFORE; side < SIDES; side++)
-        variance += (noise->sample_weight[side] / middle(noise, estimate) + estimate->drift) /
-                    (double)noise->set->counts[side];
-    return variance;
-}
-
-static double log_ratio(const struct noise_model *noise, const struct estimate *estimate)
-{
-    return log((estimate->mean[AFTER] + half_sample(noise)) /
-               (estimate->mean[BEFORE] + half_sample(noise)));
-}
-
-static void set_z(const struct noise_model *noise, struct estimate *estimate)
-{
-    estimate->z = log_ratio(noise, estimate) / sqrt(log_variance(noise, estimate));
-}
-
-double estimate_variance(const struct noise_model *noise, const struct estimate *estimate)
-{
-    return log_variance(noise, estimate) * square(middle(noise, estimate));
-}
-
-static double repeats(const struct run_set *set)
-{
-    return (double)(set->runs.count - SIDES);
-}
-
-/* One function's weights in the runs of one side that have it. */
-struct side_sums {
-    double sum, squares, least, most;
-    size_t runs;
-};
-
-/* Has the means and, as the drift, the spread within the sides that counting does not explain. */
-static struct estimate measure(const struct noise_model *noise, const struct side_sums *sums)
-{
-    const struct run_set *set = noise->set;
-    struct estimate estimate = {0};
-    double excess = 0, variance = 0;
+    double shares = 0, by_side = 0;
     for (enum side side = BEFORE; side < SIDES; side++) {
-        double runs = (double)set->counts[side], mean = sums[side].sum / runs;
-        double spread = fmax(0, sums[side].squares - runs * square(mean));
-        double counting = (runs - 1) * noise->sample_weight[side] * mean;
-        excess += (spread - counting) / square(mean + half_sample(noise));
-        variance += runs > 1 ? spread / (runs - 1) / runs : 0;
-        estimate.mean[side] = mean;
-        estimate.least[side] = sums[side].runs == set->counts[side] ? sums[side].least : 0;
-        estimate.most[side] = sums[side].most;
+        double runs = (double)noise->set->counts[side];
+        shares += 1 / runs;
+        by_side += scatter->squares[side] / fmax(runs - 1, 1) / runs;
     }
-    estimate.drift = repeats(set) > 0 ? fmax(0, excess / repeats(set)) : 0;
-    estimate.scatter = sqrt(variance);
+    double pooled =
+        (scatter->squares[BEFORE] + scatter->squares[AFTER]) / fmax(repeats_of(noise->set), 1);
+    return sqrt(fmax(shares * fmax(noise->usual_variance, pooled), by_side));
+}
+
+static void test_apart(const struct noise *noise, const struct series *series,
+                       struct estimate *estimate)
+{
+    struct scatter scatter = scatter_of(noise, series);
+    double error = even_error(noise, &scatter), sample = series->sample_weight;
+    for (enum side side = BEFORE; side < SIDES; side++) {
+        double lighter = from_even_scale(scatter.mean[other_side(side)], sample);
+        estimate->t[side] =
+            (scatter.mean[side] - even_scale(lighter * noise->allowance[side], sample)) / error;
+    }
+    double middle = (estimate->mean[BEFORE] + estimate->mean[AFTER] + sample) / 2;
+    estimate->error = error * middle / sqrt(precision_of(middle, sample));
+}
+
+/* A clock samples a long stage more evenly than chance would, so the noise of counting is no floor
+ * here. One sample is. */
+static void test_in_pairs(const struct noise *noise, const struct series *series,
+                          struct estimate *estimate)
+{
+    size_t pairs = noise->set->counts[BEFORE];
+    double gain = estimate_gain(estimate, AFTER), squares = 0;
+    for (size_t pair = 0; pair < pairs; pair++)
+        squares += square(series->weights[pairs + pair] - series->weights[pair] - gain);
+    double variance = fmax(squares / fmax((double)pairs - 1, 1), square(series->sample_weight));
+    estimate->error = sqrt(variance / (double)pairs);
+    estimate->t[AFTER] = gain / estimate->error;
+    estimate->t[BEFORE] = -estimate->t[AFTER];
+}
+
+struct estimate estimate_of(const struct noise *noise, const struct series *series)
+{
+    struct estimate estimate = {
+        {series_mean(noise->set, series, BEFORE), series_mean(noise->set, series, AFTER)}};
+    (noise->is_paired ? test_in_pairs : test_apart)(noise, series, &estimate);
     return estimate;
 }
 
-/* Each function's sums go in the order of the runs, so they do not depend on its id. */
-static struct estimate *measure_all(const struct noise_model *noise, const run_tally *tallies)
+double noise_bar(const struct noise *noise, double rate)
 {
-    const struct run_set *set = noise->set;
-    size_t functions = set->view->functions.count;
-    struct side_sums(*sums)[SIDES] = memory_zeroed(functions, sizeof *sums);
-    for (size_t r = 0; r < set->runs.count; r++) {
-        const struct compared_run *run = &set->runs.items[r];
-        for (size_t i = 0; i < tallies[r].count; i++) {
-            struct side_sums *own = &sums[tallies[r].items[i].function][run->side];
-            double weight = (double)tallies[r].items[i].weight / run->size;
-            own->sum += weight;
-            own->squares += square(weight);
-            own->least = own->runs++ ? MIN(own->least, weight) : weight;
-            own->most = MAX(own->most, weight);
-        }
-    }
-    struct estimate *estimates = NEW(struct estimate, functions);
-    for (size_t function = 0; function < functions; function++)
-        estimates[function] = measure(noise, sums[function]);
-    free(sums);
-    return estimates;
+    double degrees = noise->is_paired ? (double)noise->set->counts[BEFORE] - 1
+                                      : repeats_of(noise->set) + MODEL_DEGREES;
+    return degrees > 0 ? gsl_cdf_tdist_Qinv(rate, degrees) : INFINITY;
 }
 
-/* Without repeats, the drift shows only in how much the references differ between the two runs. */
-static double find_usual_drift(const struct noise_model *noise, const struct estimate *estimates)
+static double growth_to_reach(const struct noise *noise, double weight, double sample_weight,
+                              const struct scatter *scatter, double bar)
 {
-    number_list drifts = {0}, changes = {0}, countings = {0};
-    for (size_t i = 0; i < noise->references->functions.count; i++) {
-        const struct estimate *estimate = &estimates[noise->references->functions.items[i]];
-        if (estimate->mean[BEFORE] <= 0 || estimate->mean[AFTER] <= 0)
-            continue;
-        ARRAY_PUSH(drifts, estimate->drift);
-        ARRAY_PUSH(changes, fabs(log_ratio(noise, estimate)));
-        ARRAY_PUSH(countings, log_variance(noise, estimate));
-    }
-    double drift = repeats(noise->set) > 0
-                       ? fmax(square(LEAST_DRIFT), take_median(&drifts))
-                       : fmax(square(LEAST_DRIFT_OF_A_PAIR),
-                              (square(DEVIATIONS_PER_MEDIAN * take_median(&changes)) -
-                               take_median(&countings)) /
-                                  SIDES);
-    free(drifts.items);
-    free(changes.items);
-    free(countings.items);
-    return drift;
+    double even = even_scale(weight * noise->allowance[AFTER], sample_weight) +
+                  (bar + noise_bar(noise, MISS_RATE)) * even_error(noise, scatter);
+    return from_even_scale(even, sample_weight) / noise->speed - weight;
 }
 
-struct estimates estimate_all(const struct noise_model *noise, const run_tally *tallies)
+double least_detectable(const struct noise *noise, const struct series *series, double bar)
 {
-    const struct run_set *set = noise->set;
-    struct estimates estimates = {measure_all(noise, tallies)};
-    double usual = estimates.usual_drift = find_usual_drift(noise, estimates.of);
-    for (size_t function = 0; function < set->view->functions.count; function++) {
-        struct estimate *estimate = &estimates.of[function];
-        estimate->drift = fmax(usual, (USUAL_DRIFT_RUNS * usual + repeats(set) * estimate->drift) /
-                                          (USUAL_DRIFT_RUNS + repeats(set)));
-        set_z(noise, estimate);
-    }
-    return estimates;
+    struct scatter scatter = scatter_of(noise, series);
+    return growth_to_reach(noise, series_mean(noise->set, series, BEFORE), series->sample_weight,
+                           &scatter, bar);
 }
 
-/* A ratio can be vast though only some of the runs have the gain, so the runs must agree on it. */
-static bool runs_agree(const struct estimate *estimate, enum side side)
+double least_detectable_at(const struct noise *noise, double weight, double sample_weight,
+                           double bar)
 {
-    double gain = estimate_gain(estimate, side);
-    double gap = estimate->least[side] - estimate->most[other_side(side)];
-    return gain >= LEAST_Z * estimate->scatter || gap >= LEAST_GAP_SHARE * gain;
-}
-
-bool estimate_stands_out(const struct noise_model *noise, const struct estimate *estimate,
-                         enum side side)
-{
-    return estimate_gain(estimate, side) >= noise->least_growth &&
-           (side == AFTER ? estimate->z : -estimate->z) >= LEAST_Z && runs_agree(estimate, side);
-}
-
-static double expected_scatter(const struct noise_model *noise, const struct estimate *estimate)
-{
-    double variance = 0;
-    for (enum side side = BEFORE; side < SIDES; side++) {
-        double runs = (double)noise->set->counts[side], mean = estimate->mean[side];
-        if (runs > 1)
-            variance += (noise->sample_weight[side] + estimate->drift * mean) * mean / runs;
-    }
-    return sqrt(variance);
-}
-
-double least_detectable(const struct noise_model *noise, double before, double drift)
-{
-    double growth = fmax(noise->least_growth, half_sample(noise));
-    while (growth < MOST_DETECTABLE_TOTALS * noise->total) {
-        struct estimate estimate = {{before, before + growth}, drift};
-        set_z(noise, &estimate);
-        if (estimate.z >= DETECTABLE_Z &&
-            growth >= DETECTABLE_Z * expected_scatter(noise, &estimate))
-            return growth;
-        growth *= SEARCH_STEP;
-    }
-    return INFINITY;
+    return growth_to_reach(noise, weight, sample_weight, &(struct scatter){0}, bar);
 }

@@ -1,54 +1,76 @@
-/* analyze/runs/estimate.h: how much each function changed, and how that stands against the noise.
- *
- * Weights here are those of a mean run, once each run is divided by its size. The noise has two
- * parts: that of counting samples, and the drift of a function's true cost from run to run. */
+/* analyze/runs/estimate.h: how much a cost changed between two sides, and how that stands against
+ * the noise. docs/regressions.md gives the rule, and the reason for each constant. */
 #ifndef ANALYZE_RUNS_ESTIMATE_H
 #define ANALYZE_RUNS_ESTIMATE_H
 
-#include "analyze/runs/references.h"
+#include "analyze/runs/table.h"
+
+#define FALSE_ALARM_RATE 0.005 /* for all the functions together, and again for the total */
+#define LEAST_DRIFT 0.04       /* of a function's true cost, from one run to the next */
+#define MODEL_DEGREES 4        /* of freedom: the runs that the assumed noise is worth */
+
+/* What the estimates from one set of runs share. machine_measure fills it in. */
+struct noise {
+    const struct run_set *set;
+    bool is_paired;
+    double alarm_rate;
+    double *sizes;         /* by run: how long it took, among the runs of its side */
+    double usual_variance; /* on the even scale, where the assumed noise has 1 */
+
+    /* The factor that the machine has put on the costs after the change: the best guess, and the
+     * most that it may have put on each side against the other. */
+    double speed, allowance[SIDES];
+};
 
 struct estimate {
-    double mean[SIDES];
-    double drift;   /* a variance, relative to the square of the mean */
-    double z;       /* the growth, in standard errors */
-    double scatter; /* the standard error of the growth by its own runs alone; 0 without repeats */
-    double least[SIDES], most[SIDES]; /* in any one run */
+    double mean[SIDES]; /* as measured */
+    double error;       /* the standard error of their difference */
+    double t[SIDES];    /* by how many standard errors that side is heavier, beyond its allowance */
 };
 
-struct estimates {
-    struct estimate *of; /* by function; free it */
-    double usual_drift;
-};
+struct estimate estimate_of(const struct noise *noise, const struct series *series);
 
-/* What all estimates from one set of sized runs share. */
-struct noise_model {
-    const struct run_set *set;
-    const struct references *references;
-    double sample_weight[SIDES];
-    double total;        /* of the baseline */
-    double least_growth; /* that counts, as a weight */
-};
-
-struct noise_model noise_model_of(const struct run_set *set, const struct references *references,
-                                  double min_growth_percent);
-
-struct estimates estimate_all(const struct noise_model *noise, const run_tally *tallies);
-
-/* How much heavier it is on that side than on the other. */
 static inline double estimate_gain(const struct estimate *estimate, enum side side)
 {
     return estimate->mean[side] - estimate->mean[other_side(side)];
 }
 
-/* Whether that gain is large enough to matter, and too large for chance. */
-bool estimate_stands_out(const struct noise_model *noise, const struct estimate *estimate,
-                         enum side side);
+/* The value of t that chance passes at that rate. */
+double noise_bar(const struct noise *noise, double rate);
 
-/* The variance that chance gives to the difference of the two means. */
-double estimate_variance(const struct noise_model *noise, const struct estimate *estimate);
+/* For runs apart: the least growth that would reach the bar 9 times in 10. */
+double least_detectable(const struct noise *noise, const struct series *series, double bar);
 
-/* The least growth that would most often stand out in a function of that weight and drift;
- * infinite if none would. */
-double least_detectable(const struct noise_model *noise, double before, double drift);
+/* The same for a function that has that weight, and the usual noise. */
+double least_detectable_at(const struct noise *noise, double weight, double sample_weight,
+                           double bar);
+
+/* A weight on the scale where counting and the least drift together have a variance of 1. It is
+ * like a square root for few samples, and like a logarithm for many. */
+double even_scale(double weight, double sample_weight);
+
+/* The inverse of the variance of a weight's logarithm, by the same two kinds of noise. */
+static inline double precision_of(double weight, double sample_weight)
+{
+    return weight / (sample_weight + LEAST_DRIFT * LEAST_DRIFT * weight);
+}
+
+/* A series on the even scale, with each run divided by its size. */
+struct scatter {
+    double mean[SIDES], squares[SIDES]; /* the second sums the squared distances from the first */
+};
+
+struct scatter scatter_of(const struct noise *noise, const struct series *series);
+
+/* How many runs repeat another of their side. */
+static inline double repeats_of(const struct run_set *set)
+{
+    return (double)(run_count(set) - SIDES);
+}
+
+static inline double square(double x)
+{
+    return x * x;
+}
 
 #endif

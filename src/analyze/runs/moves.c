@@ -2,174 +2,124 @@
 
 #include <math.h>
 
-/* Runs are restless if the busy functions that drift by 30% of their own weight together drift by
- * 5% of the total. */
-#define BUSY_SHARE 0.003
-#define RESTLESS_DEVIATION 0.3
-#define RESTLESS_SHARE 0.05
+/* A function that a JIT inlines keeps a little, from before it was compiled. */
+#define VANISHING_FACTOR 10
 
-#define NEIGHBOR_SHARE 0.05 /* the least that a caller or callee has of the suspect's weight */
-#define ONE_SIDED_RATIO 4   /* of a call or a function that inlining made or removed */
-#define LEAST_Z_OF_MOVE 2
-#define LEAST_Z_OF_ONE_SIDED                                                                       \
-    4 /* in restless runs, where inlining makes such functions all the time */
-#define LEAST_BACKED_SHARE 0.5
-
-/* Terms that come in the order of ids are added in fixed point, where order does not matter. */
-#define SUM_ONE 0x1p60
-#define MOST_TERM 0x1p30
-
-static void add_term(__int128 *sum, double term)
-{
-    *sum += (__int128)(fmax(-MOST_TERM, fmin(term, MOST_TERM)) * SUM_ONE);
-}
-
-static double sum_value(__int128 sum)
-{
-    return (double)sum / SUM_ONE;
-}
-
-struct move_test move_test_of(const struct noise_model *noise, const struct estimate *self,
-                              struct gains *scratch)
-{
-    __int128 drifting = 0;
-    for (size_t function = 0; function < noise->set->view->functions.count; function++) {
-        const struct estimate *estimate = &self[function];
-        double deviation = sqrt(estimate->drift);
-        double weight = (estimate->mean[BEFORE] + estimate->mean[AFTER]) / 2;
-        if (deviation >= RESTLESS_DEVIATION && weight >= BUSY_SHARE * noise->total)
-            add_term(&drifting, deviation * weight / noise->total);
-    }
-    return (struct move_test){noise, self, scratch, sum_value(drifting) >= RESTLESS_SHARE};
-}
-
-/* What a suspect's neighbors lost, and its variance, with the baseline's total as the unit. */
-struct losses {
-    __int128 weight, variance;
-    size_t count;
+/* The weight that passes through one call. */
+struct call {
+    size_t run, runs;   /* the latest that made it, and how many have */
+    double weight;      /* in the latest */
+    double least, most; /* in the others */
 };
 
-/* Inlining moves weight from a callee to its caller, and removes the call. So `call`, which joins
- * the suspect and a neighbor, would be mostly on the side where the callee is the heavier. */
-static bool may_have_moved(const struct move_test *test, const struct suspect *suspect,
-                           const struct gain *call, enum side callee_side)
+struct moves {
+    const struct noise *noise;
+    struct interner call_index; /* by caller and callee */
+    ARRAY(struct call) calls;
+    struct table homes;
+    struct estimate *estimates; /* by series */
+};
+
+static void call_key(const struct view *view, const struct stack *stack, uint32_t level,
+                     function_id *key)
 {
-    if (!test->is_restless)
-        return gain_weight(call, callee_side) >=
-               fmax(ONE_SIDED_RATIO * gain_weight(call, other_side(callee_side)),
-                    NEIGHBOR_SHARE * suspect->gain);
-    for (enum side side = BEFORE; side < SIDES; side++)
-        if (gain_weight(call, side) >
-            NEIGHBOR_SHARE * fmax(suspect->estimate.mean[side], suspect->gain))
-            return true;
-    return false;
+    key[0] = level + 1 < stack->depth ? stack_function(view, stack, level + 1) : NO_FUNCTION;
+    key[1] = stack_function(view, stack, level);
 }
 
-/* The neighbors are in the scratch. */
-static void add_losses(const struct move_test *test, const struct suspect *suspect, enum side side,
-                       enum side callee_side, struct losses *losses)
+static void end_run(const struct moves *moves, struct call *call)
 {
-    double total = test->noise->total;
-    for (size_t i = 0; i < test->scratch->list.count; i++) {
-        const struct gain *call = &test->scratch->list.items[i];
-        const struct estimate *neighbor = &test->self[call->function];
-        double loss = -estimate_gain(neighbor, side);
-        double variance = estimate_variance(test->noise, neighbor);
-        if (call->function == suspect->function ||
-            !may_have_moved(test, suspect, call, callee_side) ||
-            (!test->is_restless && loss < LEAST_Z_OF_MOVE * sqrt(variance)))
-            continue;
-        add_term(&losses->weight, fmax(0, loss) / total);
-        add_term(&losses->variance, variance / total / total);
-        losses->count++;
+    double weight = call->weight / moves->noise->sizes[call->run];
+    call->least = call->runs++ ? fmin(call->least, weight) : weight;
+    call->most = fmax(call->most, weight);
+    call->weight = 0;
+}
+
+static void add_calls(struct moves *moves, const struct row *row, size_t run)
+{
+    const struct view *view = moves->noise->set->view;
+    const struct stack *stack = row_stack(view, row);
+    for (uint32_t level = 0; level < stack->depth; level++) {
+        function_id key[2];
+        bool is_new;
+        call_key(view, stack, level, key);
+        size_t index = interner_put(&moves->call_index, key, sizeof key, &is_new)->value;
+        if (is_new)
+            ARRAY_PUSH(moves->calls, (struct call){run});
+        struct call *call = &moves->calls.items[index];
+        if (call->run != run)
+            end_run(moves, call);
+        call->run = run;
+        call->weight += (double)row->weight;
     }
 }
 
-static void gather(struct gains *gains, const sighting_list *sightings, uint32_t level)
+static function_id home_of(const void *context, const struct row *row)
 {
-    const struct view *view = gains->set->view;
-    gains_clear(gains);
-    for (size_t i = 0; i < sightings->count; i++) {
-        const struct row *row = sightings->items[i].row;
-        if (level < row_stack(view, row)->depth)
-            gains_add(gains, row_function(view, row, level), row);
+    const struct moves *moves = context;
+    const struct run_set *set = moves->noise->set;
+    const struct stack *stack = row_stack(set->view, row);
+    for (uint32_t level = 0; level < stack->depth; level++) {
+        function_id key[2];
+        call_key(set->view, stack, level, key);
+        const struct call *call =
+            &moves->calls.items[interner_find(&moves->call_index, key, sizeof key)->value];
+        if (call->runs == run_count(set) && call->least * VANISHING_FACTOR > call->most)
+            return key[1];
     }
+    return NO_FUNCTION;
 }
 
-static bool is_one_sided(const struct estimate *estimate, enum side side)
+struct moves *moves_new(const struct noise *noise, double least_weight)
 {
-    return estimate->mean[side] >= ONE_SIDED_RATIO * estimate->mean[other_side(side)];
+    const struct run_set *set = noise->set;
+    struct moves *moves = NEW(struct moves, 1);
+    moves->noise = noise;
+    for (size_t run = 0; run < run_count(set); run++)
+        FOR_EACH_ROW(row, run_at(set, run))
+            add_calls(moves, row, run);
+    for (size_t i = 0; i < moves->calls.count; i++)
+        end_run(moves, &moves->calls.items[i]);
+
+    moves->homes =
+        table_of(set, (struct charging){.choose = home_of, .context = moves}, least_weight);
+    moves->estimates = NEW(struct estimate, moves->homes.series.count);
+    for (size_t i = 0; i < moves->homes.series.count; i++)
+        moves->estimates[i] = estimate_of(noise, &moves->homes.series.items[i]);
+    return moves;
 }
 
-static bool is_moved_code(const struct move_test *test, const struct suspect *suspect,
-                          enum side side)
+void moves_free(struct moves *moves)
 {
-    struct losses losses = {0};
-    gather(test->scratch, &suspect->sightings, 1);
-    add_losses(test, suspect, side, side, &losses);
-    gather(test->scratch, &suspect->calls, 0);
-    add_losses(test, suspect, side, other_side(side), &losses);
-
-    double total = test->noise->total, net = suspect->gain - sum_value(losses.weight) * total;
-    double variance = estimate_variance(test->noise, &suspect->estimate) +
-                      sum_value(losses.variance) * total * total;
-    double least_z = test->is_restless && is_one_sided(&suspect->estimate, side)
-                         ? LEAST_Z_OF_ONE_SIDED
-                         : LEAST_Z_OF_MOVE;
-    return losses.count && net < fmax(test->noise->least_growth, least_z * sqrt(variance));
+    if (!moves)
+        return;
+    interner_release(&moves->call_index);
+    free(moves->calls.items);
+    table_release(&moves->homes);
+    free(moves->estimates);
+    free(moves);
 }
 
-void clear_moved_code(const struct move_test *test, struct suspects *suspects)
+/* A least-squares fit of each home's whole gain to its gain within the suspect. */
+struct novelty moves_novelty(const struct moves *moves, const struct suspect *suspect,
+                             enum side side)
 {
-    for (size_t i = 0; i < suspects->list.count; i++)
-        suspects->list.items[i].is_settled =
-            is_moved_code(test, &suspects->list.items[i], suspects->side);
-}
-
-/* A least-squares fit of each innermost function's whole gain to its gain under the suspect. The
- * slope is 1 where the work is new, and 0 where it had other callers before. */
-static bool leaves_refute(const struct move_test *test, enum side side)
-{
-    __int128 products = 0, squares = 0;
-    for (size_t i = 0; i < test->scratch->list.count; i++) {
-        const struct gain *leaf = &test->scratch->list.items[i];
-        const struct estimate *whole = &test->self[leaf->function];
-        double under = gain_on(leaf, side), variance = estimate_variance(test->noise, whole);
-        add_term(&products, under * estimate_gain(whole, side) / variance);
-        add_term(&squares, under * under / variance);
+    const struct noise *noise = moves->noise;
+    uint64_t(*within)[SIDES] = memory_zeroed(moves->homes.series.count, sizeof *within);
+    for (size_t i = 0; i < suspect->sightings.count; i++) {
+        const struct sighting *at = &suspect->sightings.items[i];
+        within[table_place(&moves->homes, home_of(moves, at->row))][at->side] += at->row->weight;
     }
-    double slope = sum_value(products) / sum_value(squares);
-    return slope < LEAST_BACKED_SHARE && (1 - slope) * sqrt(sum_value(squares)) >= LEAST_Z_OF_MOVE;
-}
-
-/* The gain under the suspect that its innermost functions also show as a whole. One that is mostly
- * on one side shows nothing, since it may just be inlined on the other. */
-static double backed_gain(const struct move_test *test, enum side side)
-{
-    __int128 backed = 0;
-    for (size_t i = 0; i < test->scratch->list.count; i++) {
-        const struct gain *leaf = &test->scratch->list.items[i];
-        const struct estimate *whole = &test->self[leaf->function];
-        double bound = fabs(gain_on(leaf, side));
-        if (!is_one_sided(whole, side))
-            add_term(&backed,
-                     fmax(-bound, fmin(estimate_gain(whole, side), bound)) / test->noise->total);
+    double products = 0, squares = 0;
+    for (size_t i = 0; i < moves->homes.series.count; i++) {
+        const struct estimate *whole = &moves->estimates[i];
+        double mean[SIDES];
+        for (enum side each = BEFORE; each < SIDES; each++)
+            mean[each] = (double)within[i][each] / (double)noise->set->counts[each];
+        double part = gain_beyond_machine(noise, mean, side) / whole->error;
+        products += part * gain_beyond_machine(noise, whole->mean, side) / whole->error;
+        squares += square(part);
     }
-    return sum_value(backed) * test->noise->total;
-}
-
-static bool is_moved_call(const struct move_test *test, const struct suspect *suspect,
-                          enum side side)
-{
-    gather(test->scratch, &suspect->sightings, 0);
-    return leaves_refute(test, side) ||
-           (test->is_restless && backed_gain(test, side) < fmax(LEAST_BACKED_SHARE * suspect->gain,
-                                                                test->noise->least_growth));
-}
-
-void clear_moved_calls(const struct move_test *test, struct suspects *suspects)
-{
-    for (size_t i = 0; i < suspects->list.count; i++)
-        suspects->list.items[i].is_settled =
-            is_moved_call(test, &suspects->list.items[i], suspects->side);
+    free(within);
+    return (struct novelty){products / squares, 1 / sqrt(squares)};
 }

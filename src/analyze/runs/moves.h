@@ -1,30 +1,26 @@
-/* analyze/runs/moves.h: clears suspects whose weight only moved to them from somewhere else.
+/* analyze/runs/moves.h: tells new work from cost that only moved to another name.
  *
- * A JIT inlines differently in each run, a compiler in each build, and threads share out their work
- * by chance. All of these change the frames of a sample, but not the work that is done.
- * In steady runs, a suspect is cleared by evidence that weight moved. In restless ones, where much
- * moves between runs of the same side, it is cleared unless there is evidence that none did. */
+ * A rename, inlining, and threads that share out their work all change a sample's frames, but not
+ * the work that is done. Each makes a call come or go. So the cost of a stack is counted at its
+ * home: the innermost function that every run reaches by the same call. New work makes homes grow,
+ * and moved cost does not. */
 #ifndef ANALYZE_RUNS_MOVES_H
 #define ANALYZE_RUNS_MOVES_H
 
-#include "analyze/runs/gains.h"
 #include "analyze/runs/suspects.h"
 
-struct move_test {
-    const struct noise_model *noise;
-    const struct estimate *self; /* by function */
-    struct gains *scratch;
-    bool is_restless;
+struct moves;
+
+/* The noise must outlive it. `least_weight` is as for table_of. */
+struct moves *moves_new(const struct noise *noise, double least_weight);
+void moves_free(struct moves *moves); /* NULL is fine */
+
+/* The part of a suspect's gain that its homes gained too: 1 for new work, and 0 for a move. */
+struct novelty {
+    double share, error;
 };
 
-struct move_test move_test_of(const struct noise_model *noise, const struct estimate *self,
-                              struct gains *scratch);
-
-/* For suspects by self weight: settles those that gained what their callers or callees lost. */
-void clear_moved_code(const struct move_test *test, struct suspects *suspects);
-
-/* For suspects by inclusive weight: settles those whose callees, over all their callers, did not
- * gain with them. */
-void clear_moved_calls(const struct move_test *test, struct suspects *suspects);
+struct novelty moves_novelty(const struct moves *moves, const struct suspect *suspect,
+                             enum side side);
 
 #endif

@@ -1,50 +1,62 @@
-/* analyze/runs/run_set.h: the stacks of a comparison, run by run, and each function's weight in
- * each. Samples taken in interrupts are left out: they are the machine's doing, and come in bursts.
- */
+/* analyze/runs/run_set.h: the rows of a view, run by run.
+ * Samples taken in interrupts are left out: they are the machine's doing, and come in bursts. */
 #ifndef ANALYZE_RUNS_RUN_SET_H
 #define ANALYZE_RUNS_RUN_SET_H
 
 #include "query/view.h"
 
+#define NO_FUNCTION UINT32_MAX
+
 enum side { BEFORE, AFTER, SIDES };
 
-typedef ARRAY(const struct row *) row_list;
-
-struct compared_run {
-    enum side side;
-    row_list rows;
+struct measured_run {
+    const struct input *input;
+    ARRAY(struct row_range) rows;
     struct amount amount;
-    double size; /* its weights, divided by this, compare with the other runs'; at first 1 */
-};
-
-struct run_set {
-    const struct view *view;
-    ARRAY(struct compared_run) runs; /* by input */
-    size_t counts[SIDES];
     uint64_t interrupt_samples;
 };
 
-/* The functions that have weight in one run, in no order. */
-typedef ARRAY(struct function_share) run_tally;
+/* All the runs of a view, by input. Release it after the sets that are made of it. */
+typedef ARRAY(struct measured_run) run_list;
 
-struct run_set run_set_of(const struct view *view);
-void run_set_release(struct run_set *set);
+run_list runs_of(const struct view *view);
+void runs_release(run_list *runs);
 
-/* Both give a tally for each run. `is_left_out` is by function, and drops the stacks that it is the
- * innermost frame of. */
-run_tally *tally_self(const struct run_set *set);
-run_tally *tally_inclusive(const struct run_set *set, const bool *is_left_out);
-void tallies_free(const struct run_set *set, run_tally *tallies);
+/* Two sides to compare: runs that follow each other in a list. */
+struct run_set {
+    const struct view *view;
+    const struct measured_run *first[SIDES];
+    size_t counts[SIDES];
+};
+
+static inline size_t run_count(const struct run_set *set)
+{
+    return set->counts[BEFORE] + set->counts[AFTER];
+}
+
+/* A set's runs are numbered from the first before the change to the last after it. */
+static inline enum side run_side(const struct run_set *set, size_t run)
+{
+    return run < set->counts[BEFORE] ? BEFORE : AFTER;
+}
+
+static inline const struct measured_run *run_at(const struct run_set *set, size_t run)
+{
+    return run < set->counts[BEFORE] ? &set->first[BEFORE][run]
+                                     : &set->first[AFTER][run - set->counts[BEFORE]];
+}
+
+/* Whether each run was recorded together with the one at its place on the other side. */
+bool run_set_is_paired(const struct run_set *set);
+
+#define FOR_EACH_ROW(row, run)                                                                     \
+    for (const struct row_range *range = (run)->rows.items;                                        \
+         range < (run)->rows.items + (run)->rows.count; range++)                                   \
+        for (const struct row *(row) = range->next; (row) < range->end; (row)++)
 
 static inline function_id row_function(const struct view *view, const struct row *row, size_t level)
 {
     return stack_function(view, row_stack(view, row), level);
-}
-
-/* The weight of a run's mean sample. */
-static inline double run_period(const struct compared_run *run)
-{
-    return run->amount.weight ? (double)run->amount.weight / (double)run->amount.samples : 1;
 }
 
 static inline enum side other_side(enum side side)

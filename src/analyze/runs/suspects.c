@@ -1,9 +1,17 @@
 #include "analyze/runs/suspects.h"
 
+#include <math.h>
+
 /* Under --by, a process or a numbered thread is no code, and is another in the next run. */
 static bool is_numbered_group(const struct function *function)
 {
     return (function->flags & FRAME_GROUP) && strpbrk(function->name, "0123456789");
+}
+
+bool series_is_tested(const struct run_set *set, const struct series *series, double least_gain)
+{
+    return series->name && !is_numbered_group(&set->view->functions.items[series->function]) &&
+           fmax(series_mean(set, series, BEFORE), series_mean(set, series, AFTER)) >= least_gain;
 }
 
 static int compare_suspects(const void *left, const void *right)
@@ -12,65 +20,52 @@ static int compare_suspects(const void *left, const void *right)
     return a->gain != b->gain ? COMPARE(b->gain, a->gain) : strcmp(a->name, b->name);
 }
 
-static void sight_innermost(struct suspects *suspects, const struct row *row)
+static void sight(struct suspects *suspects, struct sighting outermost)
 {
-    const struct view *view = suspects->set->view;
-    struct suspect *own = suspects->of_function[row_function(view, row, 0)];
-    struct suspect *caller =
-        row_stack(view, row)->depth > 1 ? suspects->of_function[row_function(view, row, 1)] : NULL;
-    if (own)
-        ARRAY_PUSH(own->sightings, (struct sighting){row, 0});
-    if (caller)
-        ARRAY_PUSH(caller->calls, (struct sighting){row, 1});
-}
-
-static void sight_all(struct suspects *suspects, const struct row *row)
-{
-    const struct view *view = suspects->set->view;
-    for (uint32_t level = row_stack(view, row)->depth; level-- > 0;) {
-        struct suspect *suspect = suspects->of_function[row_function(view, row, level)];
+    const struct view *view = suspects->noise->set->view;
+    struct sighting at = outermost;
+    do {
+        struct suspect *suspect = suspects->of_function[row_function(view, at.row, at.level)];
         sighting_list *seen = suspect ? &suspect->sightings : NULL;
-        if (seen && !(seen->count && seen->items[seen->count - 1].row == row))
-            ARRAY_PUSH(*seen, (struct sighting){row, level});
-    }
+        if (seen && !(seen->count && seen->items[seen->count - 1].row == at.row))
+            ARRAY_PUSH(*seen, at);
+    } while (at.level-- > 0);
 }
 
-struct suspects suspects_find(const struct noise_model *noise, const struct estimates *estimates,
-                              enum side side, const bool *is_left_out)
+struct suspects suspects_find(const struct noise *noise, const struct table *table,
+                              struct charging charging, enum side side, struct bar bar)
 {
     const struct run_set *set = noise->set;
     const struct view *view = set->view;
-    struct suspects suspects = {set, side,
+    struct suspects suspects = {noise, side,
                                 .of_function = NEW(struct suspect *, view->functions.count)};
-    for (function_id function = 0; function < view->functions.count; function++) {
-        const struct estimate *estimate = &estimates->of[function];
-        if (estimate_stands_out(noise, estimate, side) &&
-            !is_numbered_group(&view->functions.items[function]))
-            ARRAY_PUSH(suspects.list, (struct suspect){function, function_name(view, function),
-                                                       *estimate, estimate_gain(estimate, side)});
+    for (const struct series *series = table->series.items; series->name; series++) {
+        if (!series_is_tested(set, series, bar.gain))
+            continue;
+        struct estimate estimate = estimate_of(noise, series);
+        double gain = gain_beyond_machine(noise, estimate.mean, side);
+        if (stands_out(noise, &estimate, side, bar))
+            ARRAY_PUSH(suspects.list,
+                       (struct suspect){series->function, series->name, estimate, gain});
     }
     ARRAY_SORT(suspects.list, compare_suspects);
     for (size_t i = 0; i < suspects.list.count; i++)
         suspects.of_function[suspects.list.items[i].function] = &suspects.list.items[i];
 
-    for (size_t r = 0; suspects.list.count && r < set->runs.count; r++) {
-        for (size_t i = 0; i < set->runs.items[r].rows.count; i++) {
-            const struct row *row = set->runs.items[r].rows.items[i];
-            if (!is_left_out)
-                sight_innermost(&suspects, row);
-            else if (!is_left_out[row_function(view, row, 0)])
-                sight_all(&suspects, row);
-        }
-    }
+    for (size_t run = 0; suspects.list.count && run < run_count(set); run++)
+        FOR_EACH_ROW(row, run_at(set, run))
+            if (!charging.is_left_out || !charging.is_left_out[row_function(view, row, 0)])
+                sight(&suspects,
+                      (struct sighting){
+                          row, charging.is_inclusive ? row_stack(view, row)->depth - 1U : 0,
+                          run_side(set, run)});
     return suspects;
 }
 
 void suspects_release(struct suspects *suspects)
 {
-    for (size_t i = 0; i < suspects->list.count; i++) {
+    for (size_t i = 0; i < suspects->list.count; i++)
         free(suspects->list.items[i].sightings.items);
-        free(suspects->list.items[i].calls.items);
-    }
     free(suspects->list.items);
     free(suspects->of_function);
 }

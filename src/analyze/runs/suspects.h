@@ -1,16 +1,15 @@
-/* analyze/runs/suspects.h: the functions that stand out on one side, each with the stacks behind
- * it. */
+/* analyze/runs/suspects.h: the functions of a table that stand out on one side, each with the
+ * stacks behind it. */
 #ifndef ANALYZE_RUNS_SUSPECTS_H
 #define ANALYZE_RUNS_SUSPECTS_H
 
 #include "analyze/runs/estimate.h"
 
-typedef ARRAY(const char *) name_list;
-
-/* A function's outermost frame in a stack; for its own time, the innermost frame of all. */
+/* A function's outermost frame in a row; for its self cost, the innermost frame of all. */
 struct sighting {
     const struct row *row;
     uint32_t level;
+    enum side side;
 };
 
 typedef ARRAY(struct sighting) sighting_list;
@@ -19,22 +18,49 @@ struct suspect {
     function_id function;
     const char *name;
     struct estimate estimate;
-    double gain;
+    double gain;             /* beyond the best guess at the machine's part */
     sighting_list sightings; /* on both sides */
-    sighting_list calls;     /* for its own time: where it is the caller of the innermost frame */
     bool is_settled;         /* reported, explained by another, or cleared */
 };
 
 struct suspects {
-    const struct run_set *set;
+    const struct noise *noise;
     enum side side;               /* on which they are heavier */
     ARRAY(struct suspect) list;   /* largest gain first, then by name */
     struct suspect **of_function; /* NULL for the rest */
 };
 
-/* `is_left_out` is as for tally_inclusive, and NULL if the estimates are of self weights. */
-struct suspects suspects_find(const struct noise_model *noise, const struct estimates *estimates,
-                              enum side side, const bool *is_left_out);
+/* What it takes to stand out. */
+struct bar {
+    double t, gain;
+};
+
+/* How much heavier a side is, beyond the best guess at the machine's part. */
+static inline double gain_beyond_machine(const struct noise *noise, const double *mean,
+                                         enum side side)
+{
+    double growth = mean[AFTER] / noise->speed - mean[BEFORE];
+    return side == AFTER ? growth : -growth;
+}
+
+static inline bool stands_out(const struct noise *noise, const struct estimate *estimate,
+                              enum side side, struct bar bar)
+{
+    return estimate->t[side] >= bar.t &&
+           gain_beyond_machine(noise, estimate->mean, side) >= bar.gain;
+}
+
+/* Whether a function could gain that much, and is code that can be blamed. */
+bool series_is_tested(const struct run_set *set, const struct series *series, double least_gain);
+
+/* `charging` is what the table was made with. */
+struct suspects suspects_find(const struct noise *noise, const struct table *table,
+                              struct charging charging, enum side side, struct bar bar);
 void suspects_release(struct suspects *suspects);
+
+static inline bool is_unnamed(const struct view *view, function_id function)
+{
+    return view->functions.items[function].flags & FRAME_UNKNOWN;
+}
 
 #endif

@@ -50,7 +50,7 @@ static bool add_path(const char *path, struct arena *arena, string_list *paths, 
     }
 
     struct dirent **entries;
-    int count = scandir(path, &entries, is_visible, alphasort);
+    int count = scandir(path, &entries, is_visible, versionsort);
     if (count < 0)
         return fail(err, "%s: %s", path, strerror(errno));
     size_t before = paths->count;
@@ -65,6 +65,11 @@ static bool add_path(const char *path, struct arena *arena, string_list *paths, 
     return paths->count > before || fail(err, "%s: the directory holds no files", path);
 }
 
+static int compare_naturally(const void *left, const void *right)
+{
+    return strverscmp(*(char *const *)left, *(char *const *)right);
+}
+
 bool paths_expand(const char *pattern, struct arena *arena, string_list *paths, struct error *err)
 {
     if (strcmp(pattern, STDIN_PATH) == 0) {
@@ -75,9 +80,12 @@ bool paths_expand(const char *pattern, struct arena *arena, string_list *paths, 
         return add_path(pattern, arena, paths, err);
 
     glob_t matches;
-    bool ok = glob(pattern, GLOB_TILDE, NULL, &matches) == 0 ||
+    bool ok = glob(pattern, GLOB_TILDE | GLOB_NOSORT, NULL, &matches) == 0 ||
               fail(err, "%s: %s", pattern,
                    strpbrk(pattern, "*?[") ? "no file matches" : strerror(ENOENT));
+    if (ok)
+        qsort((void *)matches.gl_pathv, matches.gl_pathc, sizeof *matches.gl_pathv,
+              compare_naturally);
     for (size_t i = 0; ok && i < matches.gl_pathc; i++)
         ok = add_path(matches.gl_pathv[i], arena, paths, err);
     globfree(&matches);

@@ -60,7 +60,7 @@ static bool read_values(const struct pprof_event *event, const int64_t *values,
     sample->event = event->metric->event;
     sample->has_period = event->period != NO_VALUE && !event->parts;
     sample->period = (uint64_t)period;
-    sample->count = count ? (uint64_t)count : period > 0;
+    sample->count = count ? pprof_event_samples(event, values) : period > 0;
     if (event->parts) {
         sample->count = ((uint64_t)period + event->parts - 1) / event->parts;
         sample->shortfall = (sample->count * event->parts - (uint64_t)period) *

@@ -1,5 +1,7 @@
 #include "read/pprof/sample_types.h"
 
+#include <math.h>
+
 #include "profile/event.h"
 
 struct sample_type {
@@ -71,6 +73,29 @@ static void read_comments(const Pprof__Profile *message, const char *event, stru
         read_fields(fields, metric);
 }
 
+/* A heap profile has its objects and then their bytes, both scaled up from samples that were taken
+ * about every `period` bytes. */
+static void find_heap_values(const Pprof__Profile *message, const struct sample_type *types,
+                             size_t index, const struct sample_type *period_type,
+                             struct pprof_event *event)
+{
+    size_t objects = types[index].count;
+    if (span_is(period_type->unit, UNIT_BYTES) && message->period > 1 && objects != NO_VALUE &&
+        !types[objects].counts_samples && objects + 1 < message->n_sample_types &&
+        span_is(types[objects + 1].unit, UNIT_BYTES))
+        event->heap_period = (uint64_t)message->period;
+}
+
+uint64_t pprof_event_samples(const struct pprof_event *event, const int64_t *values)
+{
+    int64_t count = event->count != NO_VALUE ? values[event->count] : 0;
+    if (!event->heap_period || !count)
+        return (uint64_t)count;
+    /* The chance that an object of the mean size is sampled, which Go has divided by. */
+    double size = (double)values[event->count + 1] / (double)count;
+    return (uint64_t)fmax(1, round(-expm1(-size / (double)event->heap_period) * (double)count));
+}
+
 /* `period_type` names the event of samples that have no periods. */
 static void add_event(const Pprof__Profile *message, struct reading *reading,
                       const struct sample_type *types, size_t index,
@@ -85,6 +110,7 @@ static void add_event(const Pprof__Profile *message, struct reading *reading,
     if (reading->input->metrics.count == events->count)
         return; /* a second type of one name would count twice */
 
+    find_heap_values(message, types, index, period_type, &event);
     struct span unit = type->unit;
     uint64_t parts = span_drop_prefix(&unit, UNIT_PARTS) ? number_in(unit) : 0;
     if (parts && power_of_ten(MOST_DECIMALS) % parts == 0)
@@ -137,6 +163,9 @@ bool pprof_events_find(const Pprof__Profile *message, struct reading *reading, p
     input->duration_ns = (uint64_t)MAX(message->duration_ns, 0);
     input->lost_events.count = number_in(pprof_comment(message, NULL, PPROF_LOST_EVENTS));
     input->has_large_counts = number_in(pprof_comment(message, NULL, PPROF_LARGE_COUNTS));
+    struct span pair = pprof_comment(message, NULL, PPROF_PAIR);
+    input->pair = pair.size ? profile_string(reading->profile, pair) : NULL;
+    input->executions = number_in(pprof_comment(message, NULL, PPROF_EXECUTIONS));
     free(types);
     return ok;
 }

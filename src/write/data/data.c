@@ -274,6 +274,15 @@ void data_texts(struct data *data, const char *key, const char *const *texts, si
     buffer_release(&joined);
 }
 
+void data_wholes(struct data *data, const char *key, const double *numbers, size_t count)
+{
+    struct buffer *out = begin_value(data, key);
+    append(data, "[");
+    for (size_t i = 0; i < count; i++)
+        buffer_printf(out, "%s%.0f", i ? "," : "", numbers[i]);
+    append(data, "]");
+}
+
 bool data_nests(const struct data *data)
 {
     return data->is_json;

@@ -44,6 +44,9 @@ void data_ratio(struct data *data, const char *key, double value);
 /* A list of texts in JSON; in CSV, one cell with semicolons between them. */
 void data_texts(struct data *data, const char *key, const char *const *texts, size_t count);
 
+/* A list of whole numbers, for JSON alone. */
+void data_wholes(struct data *data, const char *key, const double *numbers, size_t count);
+
 /* Whether nested lists make sense: CSV would mix their rows with their parents'. */
 bool data_nests(const struct data *data);
 

@@ -132,6 +132,10 @@ static void add_facts(struct pprof_writer *writer)
         has_large_counts |= profile->inputs.items[i].has_large_counts;
     add_number(writer, NULL, PPROF_LOST_EVENTS, overview_lost_events(profile));
     add_number(writer, NULL, PPROF_LARGE_COUNTS, has_large_counts);
+    if (profile->inputs.count == 1 && profile->inputs.items->pair) {
+        add_comment(writer, NULL, PPROF_PAIR, profile->inputs.items->pair);
+        add_number(writer, NULL, PPROF_EXECUTIONS, profile->inputs.items->executions);
+    }
     if (writer->tables.has_built_times)
         add_comment(writer, NULL, PPROF_BUILT, buffer_text(&writer->tables.built));
     if (writer->tables.escaped.size)

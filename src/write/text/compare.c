@@ -1,55 +1,27 @@
 /* The text of `compare`. */
 #include "write/layouts.h"
-#include "write/text/compare_words.h"
-#include "write/text/text.h"
-
-#define ROW_FORMAT "%11s %11s %8s %6s  %-9s  "
-#define PATH_INDENT 6
-
-static void write_line(struct text *text, enum style style, const char *line)
-{
-    text_printf(text, style, "%s", line);
-    text_newline(text);
-}
-
-static void write_names(struct text *text, const char *label, struct shown_names shown)
-{
-    if (!shown.count)
-        return;
-    text_printf(text, STYLE_DIM, "%*s%s: %s", PATH_INDENT, "", label,
-                shown.lacks_start ? "... > " : "");
-    for (size_t i = 0; i < shown.count; i++) {
-        text_printf(text, STYLE_DIM, "%s", i ? " > " : "");
-        text_name(text, STYLE_PLAIN, shown.names[i], 0);
-    }
-    write_line(text, STYLE_DIM, shown.lacks_end ? " > ..." : "");
-}
+#include "write/text/change_text.h"
 
 static void write_changes(struct text *text, const char *title, const change_list *changes,
                           enum style style)
 {
     if (!changes->count)
         return;
-    struct buffer words = {0};
     size_t rows = rows_to_show(text->document->report, changes->count, LISTED_CHANGES);
     text_newline(text);
-    text_printf(text, STYLE_BOLD, ROW_FORMAT "%s", "before", "after", "growth", "z", "cost", title);
+    text_printf(text, STYLE_BOLD, CHANGE_HEADINGS "      z  cost       %s", title);
     text_newline(text);
     for (const struct change *change = changes->items; change < changes->items + rows; change++) {
-        text_printf(text, STYLE_PLAIN, "%11s ", say_weight(&words, text->view, change->before));
-        text_printf(text, STYLE_PLAIN, "%11s ", say_weight(&words, text->view, change->after));
-        text_printf(text, style, "%+7.1f%% ", change->growth_percent);
+        text_change_figures(text, change, style);
         text_printf(text, STYLE_PLAIN, "%6.1f  %-9s  ", change->z, change_kind_word(change->kind));
         text_name(text, STYLE_BOLD, change->name, 0);
         text_newline(text);
-        write_names(text, "path", shown_path(change));
-        write_names(text, "chain", shown_chain(change));
+        text_change_details(text, change);
     }
     if (rows < changes->count) {
-        text_printf(text, STYLE_DIM, "%*sand %zu more", PATH_INDENT, "", changes->count - rows);
+        text_printf(text, STYLE_DIM, "%*sand %zu more", DETAIL_INDENT, "", changes->count - rows);
         text_newline(text);
     }
-    buffer_release(&words);
 }
 
 static void write_budgets(struct text *text, const struct comparison *comparison)
@@ -78,15 +50,15 @@ static void write_totals(struct text *text, struct buffer *words)
     }
     text_printf(text, STYLE_PLAIN, "Before: %s", say_runs(words, text->view, comparison, BEFORE));
     text_newline(text);
-    text_printf(text, STYLE_PLAIN, "After:  %s, %+.1f%% by the median",
-                say_runs(words, text->view, comparison, AFTER), comparison->total.growth_percent);
+    text_printf(text, STYLE_PLAIN, "After:  %s", say_runs(words, text->view, comparison, AFTER));
     text_newline(text);
-    if (!comparison->is_judged)
-        return;
-    write_line(text, STYLE_PLAIN, SENSITIVITY_HEADING);
-    for (size_t i = 0; i < SENSITIVITIES; i++) {
-        const struct sensitivity *sensitivity = &comparison->sensitivities[i];
-        text_printf(text, STYLE_PLAIN, "  %s", say_sensitivity(words, sensitivity));
+    text_printf(text, STYLE_PLAIN, "Total:  %s", say_total(words, comparison));
+    text_newline(text);
+    if (comparison->sensitivities.count)
+        text_line(text, STYLE_PLAIN, sensitivity_heading(comparison));
+    for (size_t i = 0; i < comparison->sensitivities.count; i++) {
+        const struct sensitivity *sensitivity = &comparison->sensitivities.items[i];
+        text_printf(text, STYLE_PLAIN, "  %s", say_sensitivity(words, comparison, sensitivity));
         text_name(text, STYLE_PLAIN, span_of(sensitivity->name).data, 0);
         text_newline(text);
     }
@@ -94,26 +66,18 @@ static void write_totals(struct text *text, struct buffer *words)
 
 void compare_text(const struct document *document)
 {
-    static const enum style styles[] = {STYLE_GREEN, STYLE_RED, STYLE_YELLOW};
     const struct comparison *comparison = document->report->comparison;
-    enum verdict verdict = comparison_verdict(comparison);
     struct text text = text_on(document);
     struct buffer words = {0};
-    text_printf(&text, styles[verdict], "%s", verdict_word(verdict));
-    text_printf(&text, STYLE_PLAIN, ": %s", say_reason(&words, comparison));
-    if (text.view->symbol) {
-        text_printf(&text, STYLE_PLAIN, ", in the samples that match ");
-        text_name(&text, STYLE_BOLD, text.view->symbol, 0);
-    }
-    text_newline(&text);
-
+    text_verdict(&text, say_reason(&words, comparison));
     write_changes(&text, "slower", &comparison->regressions, STYLE_RED);
+    write_changes(&text, "undecided", &comparison->undecided, STYLE_YELLOW);
     write_budgets(&text, comparison);
     write_changes(&text, "faster", &comparison->improvements, STYLE_GREEN);
     write_totals(&text, &words);
     const char *advice;
     for (size_t i = 0; (advice = say_advice(&words, comparison, i)); i++)
-        write_line(&text, STYLE_YELLOW, advice);
+        text_line(&text, STYLE_YELLOW, advice);
     buffer_release(&words);
     text_end(&text);
 }

@@ -7,13 +7,14 @@
 
 #define SHOWN_NAMES 6
 #define ADVISED_RUNS 3
+#define MOST_SHOWN_PERCENT 10000
 
 struct shown_names shown_path(const struct change *change)
 {
-    size_t count = change->path.count, skipped = count - MIN(count, SHOWN_NAMES);
+    size_t count = change->place.path.count, skipped = count - MIN(count, SHOWN_NAMES);
     if (count < 2)
         return (struct shown_names){0};
-    return (struct shown_names){change->path.items + skipped, count - skipped,
+    return (struct shown_names){change->place.path.items + skipped, count - skipped,
                                 .lacks_start = skipped > 0};
 }
 
@@ -65,9 +66,11 @@ const char *say_reason(struct buffer *out, const struct comparison *comparison)
                       budgets == 1 ? " is" : "s are");
     if (out->size)
         return buffer_text(out);
-    return comparison->is_judged        ? "no regression was found"
-           : comparison->samples_needed ? "too few samples to judge"
-                                        : "the runs have too few busy functions in common";
+    return !comparison->doubts                    ? "no regression was found"
+           : comparison->doubts & DOUBT_UNRELATED ? "the runs have too few busy functions in common"
+           : comparison->doubts & DOUBT_FEW_SAMPLES ? "too few samples to judge"
+           : comparison->undecided.count ? "a cost may have grown, but these runs cannot tell"
+                                         : "too few pairs to judge";
 }
 
 const char *say_weight(struct buffer *out, const struct view *view, double weight)
@@ -83,7 +86,7 @@ const char *say_runs(struct buffer *out, const struct view *view,
     size_t runs = comparison->runs[side];
     out->size = 0;
     buffer_printf(out, "%zu run%s of %.0f samples", runs, plural(runs),
-                  comparison->median_samples[side]);
+                  comparison->mean_samples[side]);
     if (first_column(view)->weighing.by_period ||
         first_column(view)->weighing.seconds_per_weight > 0) {
         buffer_printf(out, " (");
@@ -91,16 +94,48 @@ const char *say_runs(struct buffer *out, const struct view *view,
                       side == BEFORE ? comparison->total.before : comparison->total.after);
         buffer_printf(out, ")");
     }
+    if (comparison->is_paired && comparison->executions > 1)
+        buffer_printf(out, ", each of %" PRIu64 " executions", comparison->executions);
     return buffer_text(out);
 }
 
-const char *say_sensitivity(struct buffer *out, const struct sensitivity *sensitivity)
+const char *say_total(struct buffer *out, const struct comparison *comparison)
 {
     out->size = 0;
-    if (isfinite(sensitivity->growth_percent))
+    buffer_printf(out, "%+.1f%%", comparison->total.growth_percent);
+    if (comparison->most_total_percent < MOST_SHOWN_PERCENT)
+        buffer_printf(out, " (%+.1f%% to %+.1f%%, with 99%% confidence)",
+                      comparison->least_total_percent, comparison->most_total_percent);
+    buffer_add(out, comparison->is_paired ? ", in pairs" : "");
+    return buffer_text(out);
+}
+
+const char *sensitivity_heading(const struct comparison *comparison)
+{
+    return comparison->is_paired
+               ? "The most that any cost can have grown, as a share of the baseline:"
+               : "The smallest growth that these runs would have shown, as a share of the "
+                 "baseline:";
+}
+
+const char *say_moved(struct buffer *out, const struct change *change)
+{
+    out->size = 0;
+    buffer_printf(out, "%.1f of these points only moved %s other functions",
+                  fabs(change->moved_percent), change->moved_percent > 0 ? "here from" : "to");
+    return change->moved_percent != 0 ? buffer_text(out) : NULL;
+}
+
+const char *say_sensitivity(struct buffer *out, const struct comparison *comparison,
+                            const struct sensitivity *sensitivity)
+{
+    out->size = 0;
+    if (sensitivity->growth_percent < MOST_SHOWN_PERCENT)
         buffer_printf(out, "%.1f%% in ", sensitivity->growth_percent);
     else
         buffer_printf(out, "none in ");
+    if (comparison->is_paired)
+        return buffer_text(out);
     if (sensitivity->name)
         buffer_printf(out, "the largest, which takes %.0f%%: ", sensitivity->share_percent);
     else if (sensitivity->share_percent > 0)
@@ -110,25 +145,46 @@ const char *say_sensitivity(struct buffer *out, const struct sensitivity *sensit
     return buffer_text(out);
 }
 
-const char *say_advice(struct buffer *out, const struct comparison *comparison, size_t index)
+const char *say_samples_needed(struct buffer *out, uint64_t samples)
 {
     out->size = 0;
-    if (total_fails(comparison) && !index--)
-        return "If the recordings simply differ in length or in sampling frequency, add "
-               "`--max-total-growth off`.";
-    if (comparison->samples_needed && !index--) {
-        buffer_printf(out,
-                      "Each run needs about %" PRIu64 " samples, %" PRIu64
-                      " more than the shortest has: record for longer, or with a higher `-F`.",
-                      comparison->samples_needed,
-                      comparison->samples_needed - comparison->shortest_run_samples);
-        return buffer_text(out);
-    }
-    if (!comparison->is_judged && !comparison->samples_needed && !index--)
-        return "Check that all runs are of one program and have symbols; `--rewrite` can match "
-               "names that differ.";
-    if (comparison->is_judged && !index &&
-        MIN(comparison->runs[BEFORE], comparison->runs[AFTER]) < ADVISED_RUNS)
-        return "Three or more runs a side show smaller changes, with fewer false alarms.";
+    buffer_printf(
+        out, "Each run needs about %" PRIu64 " samples: record for longer, or sample more often.",
+        samples);
+    return buffer_text(out);
+}
+
+const char *say_advice(struct buffer *out, const struct comparison *comparison, size_t index)
+{
+    unsigned doubts =
+        comparison_verdict(comparison) == VERDICT_INCONCLUSIVE ? comparison->doubts : 0;
+    bool is_apart = !comparison->is_paired;
+    const struct {
+        bool applies;
+        const char *sentence;
+    } advice[] = {
+        {doubts & DOUBT_FEW_SAMPLES, say_samples_needed(out, comparison->samples_needed)},
+        {doubts & DOUBT_UNRELATED, "Check that all runs are of one program and have symbols; "
+                                   "`--rewrite` can match names that differ."},
+        {doubts & DOUBT_LONE_RUNS, "Threads and JITs make runs of the same code differ, so one run "
+                                   "a side cannot settle it. Record three or more."},
+        {doubts & (DOUBT_MOVE | DOUBT_TOTAL), "More runs would settle it, and so would pairs from "
+                                              "`--before`, `--after` and `--together`."},
+        {doubts & DOUBT_LENGTHS,
+         "Its share grew, but in shorter runs. Give both sides the same work."},
+        {doubts & DOUBT_PAIRS,
+         "More pairs would settle it: raise `--max-time`, or `--min-growth`."},
+        {is_apart && comparison->is_alike,
+         "Nearly all functions changed alike, as they do on a faster or slower machine. Pairs from "
+         "`--before` and `--after` tell that from a change in the work."},
+        {is_apart && total_fails(comparison) && comparison->is_alike,
+         "If the recordings simply differ in length, add `--max-total-growth off`."},
+        {is_apart && !doubts &&
+             MIN(comparison->runs[BEFORE], comparison->runs[AFTER]) < ADVISED_RUNS,
+         "Three or more runs a side show smaller changes."},
+    };
+    for (size_t i = 0; i < COUNT_OF(advice); i++)
+        if (advice[i].applies && !index--)
+            return advice[i].sentence;
     return NULL;
 }

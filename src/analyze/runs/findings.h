@@ -1,0 +1,40 @@
+/* analyze/runs/findings.h: the functions that changed between two sides. */
+#ifndef ANALYZE_RUNS_FINDINGS_H
+#define ANALYZE_RUNS_FINDINGS_H
+
+#include "analyze/runs/comparison.h"
+#include "analyze/runs/machine.h"
+
+/* What the steps of one comparison share. */
+struct inquiry {
+    struct comparison *comparison;
+    struct noise noise;
+    struct whole_runs whole;
+    struct table self;
+    double least_weight; /* of a function with a series of its own */
+    struct bar bar;
+    bool is_lone; /* see DOUBT_LONE_RUNS */
+
+    /* For pairs: the cost that may have grown the most, and by how much. */
+    struct change open;
+    double open_growth;
+};
+
+/* Sets the bar's t and is_lone, and fills in the comparison's lists, with the doubts of the
+ * undecided. */
+void find_changes(struct inquiry *inquiry);
+
+/* A weight as a share of the baseline's mean run. */
+static inline double inquiry_percent(const struct inquiry *inquiry, double weight)
+{
+    return weight * 100 / MAX(inquiry->whole.estimate.mean[BEFORE], 1);
+}
+
+struct change change_of(const struct inquiry *inquiry, const char *name, enum change_kind kind,
+                        const struct estimate *estimate);
+
+/* For pairs: takes note of how much a cost that does not stand out may still have grown. */
+void note_open_cost(struct inquiry *inquiry, const char *name, enum change_kind kind,
+                    const struct estimate *estimate);
+
+#endif

@@ -1,0 +1,200 @@
+#include "analyze/runs/machine.h"
+
+#include <float.h>
+#include <gsl/gsl_cdf.h>
+#include <math.h>
+
+#include "analyze/median.h"
+
+#define LONE_RUN_DRIFT 0.05    /* of a whole run, where no other shows it */
+#define ERRORS_OF_MEDIAN 1.25  /* against those of a mean */
+#define MEDIAN_OF_SQUARE 0.455 /* of a normal variable */
+#define ERRORS_OF_DOUBT 2      /* within which two factors pass for the same */
+#define ERRORS_OF_DISSENT 3    /* more, since any of many functions can dissent */
+
+/* What one function says of the factor between the sides, as a logarithm. */
+struct witness {
+    double factor, precision;
+};
+
+/* Each function counts by its precision, so that no large one decides alone. */
+double *run_sizes(const struct run_set *set, const struct table *self)
+{
+    double precisions[SIDES] = {0};
+    double *sizes = NEW(double, run_count(set));
+    for (size_t i = 0; i < self->series.count; i++) {
+        const struct series *series = &self->series.items[i];
+        double mean[SIDES], precision[SIDES];
+        for (enum side side = BEFORE; side < SIDES; side++) {
+            mean[side] = series_mean(set, series, side);
+            precisions[side] += precision[side] = precision_of(mean[side], series->sample_weight);
+        }
+        for (size_t run = 0; run < run_count(set); run++) {
+            enum side side = run_side(set, run);
+            if (series->weights[run] > 0)
+                sizes[run] += precision[side] * series->weights[run] / mean[side];
+        }
+    }
+    for (size_t run = 0; run < run_count(set); run++)
+        sizes[run] = sizes[run] > 0 ? sizes[run] / precisions[run_side(set, run)] : 1;
+    return sizes;
+}
+
+static struct witness witness_of(const struct run_set *set, const struct series *series)
+{
+    double mean[SIDES], variance = 0;
+    for (enum side side = BEFORE; side < SIDES; side++) {
+        mean[side] = series_mean(set, series, side);
+        if (mean[side] <= 0)
+            return (struct witness){0};
+        variance += 1 / precision_of(mean[side], series->sample_weight) / (double)set->counts[side];
+    }
+    return (struct witness){log(mean[AFTER] / mean[BEFORE]), 1 / variance};
+}
+
+static int compare_factors(const void *left, const void *right)
+{
+    const struct witness *a = left, *b = right;
+    return a->factor != b->factor ? COMPARE(a->factor, b->factor)
+                                  : COMPARE(a->precision, b->precision);
+}
+
+/* The weighted median of all but the largest function, which could not be told from the machine if
+ * it were its own witness. */
+static struct witness common_factor(const struct run_set *set, const struct table *self)
+{
+    const struct series *largest = table_largest(set, self);
+    ARRAY(struct witness) witnesses = {0};
+    double precision = 0, passed = 0, factor = 0;
+    for (size_t i = 0; i < self->series.count; i++) {
+        if (&self->series.items[i] == largest)
+            continue;
+        ARRAY_PUSH(witnesses, witness_of(set, &self->series.items[i]));
+        precision += witnesses.items[witnesses.count - 1].precision;
+    }
+    ARRAY_SORT(witnesses, compare_factors);
+    for (size_t i = 0; i < witnesses.count && 2 * passed < precision; i++) {
+        passed += witnesses.items[i].precision;
+        factor = witnesses.items[i].factor;
+    }
+    free(witnesses.items);
+    return (struct witness){factor, precision / square(ERRORS_OF_MEDIAN)};
+}
+
+/* The median function's. Without repeats, it shows only in how the functions differ between the
+ * sides; one more at the assumed noise keeps a program's few functions from being their own
+ * measure. */
+static double usual_variance(const struct noise *noise, const struct table *self, double factor)
+{
+    double repeats = repeats_of(noise->set);
+    number_list variances = {0};
+    ARRAY_PUSH(variances, 1);
+    for (size_t i = 0; i < self->series.count; i++) {
+        struct witness witness = witness_of(noise->set, &self->series.items[i]);
+        struct scatter scatter = scatter_of(noise, &self->series.items[i]);
+        if (witness.precision > 0)
+            ARRAY_PUSH(variances, repeats > 0
+                                      ? (scatter.squares[BEFORE] + scatter.squares[AFTER]) / repeats
+                                      : square(witness.factor - factor) * witness.precision /
+                                            MEDIAN_OF_SQUARE);
+    }
+    double median = take_median(&variances);
+    free(variances.items);
+    return fmax(1, median);
+}
+
+/* Sets the total's estimate by the logarithms of the runs, and returns half of its interval. */
+static double test_totals(const struct noise *noise, const struct series *totals,
+                          struct estimate *estimate)
+{
+    const struct run_set *set = noise->set;
+    double squares = 0, repeats = repeats_of(set), variance = 0,
+           half_sample = totals->sample_weight / 2;
+    for (size_t run = 0; run < run_count(set); run++)
+        squares += square(log((totals->weights[run] + half_sample) /
+                              (estimate->mean[run_side(set, run)] + half_sample)));
+    double spread = fmax(squares / fmax(repeats, 1), square(LONE_RUN_DRIFT) / (repeats + 1));
+    for (enum side side = BEFORE; side < SIDES; side++)
+        variance += fmax(spread, totals->sample_weight / (estimate->mean[side] + half_sample)) /
+                    (double)set->counts[side];
+    estimate->t[AFTER] =
+        log((estimate->mean[AFTER] + half_sample) / (estimate->mean[BEFORE] + half_sample)) /
+        sqrt(variance);
+    estimate->t[BEFORE] = -estimate->t[AFTER];
+    return gsl_cdf_tdist_Qinv(noise->alarm_rate, fmax(repeats, MODEL_DEGREES)) * sqrt(variance);
+}
+
+static void allow(struct noise *noise, double least, double guess, double most)
+{
+    noise->allowance[BEFORE] = exp(-least);
+    noise->speed = exp(guess);
+    noise->allowance[AFTER] = exp(most);
+}
+
+static bool nearly_all_agree(struct noise noise, const struct table *self, double factor)
+{
+    allow(&noise, factor, factor, factor);
+    double all = 0, agreeing = 0;
+    for (size_t i = 0; i < self->series.count; i++) {
+        struct estimate estimate = estimate_of(&noise, &self->series.items[i]);
+        double weight = estimate.mean[BEFORE] + estimate.mean[AFTER];
+        all += weight;
+        agreeing += fmax(estimate.t[BEFORE], estimate.t[AFTER]) < ERRORS_OF_DISSENT ? weight : 0;
+    }
+    return agreeing >= NEARLY_ALL * all;
+}
+
+static double clamp(double x, double least, double most)
+{
+    return fmax(least, fmin(x, most));
+}
+
+static struct whole_runs measure_apart(struct noise *noise, const struct table *self,
+                                       const struct series *totals, bool lengths_differ)
+{
+    const struct run_set *set = noise->set;
+    struct whole_runs whole = {
+        {{series_mean(set, totals, BEFORE), series_mean(set, totals, AFTER)}}};
+    double bound = test_totals(noise, totals, &whole.estimate);
+    double factor = whole.estimate.mean[AFTER] / fmax(whole.estimate.mean[BEFORE], 1);
+    whole.least_factor = factor * exp(-bound);
+    whole.most_factor = factor * exp(bound);
+
+    struct witness common = common_factor(set, self);
+    double guess = common.factor,
+           doubt = fmin(ERRORS_OF_DOUBT / sqrt(common.precision), log(DBL_MAX) / 4);
+    noise->usual_variance = usual_variance(noise, self, guess);
+    whole.is_alike = (whole.least_factor > 1 || whole.most_factor < 1) && fabs(guess) > doubt &&
+                     nearly_all_agree(*noise, self, guess);
+    bound = whole.is_alike ? INFINITY : bound;
+    /* A faster machine never makes a function slower: what is measured must rise too. */
+    if (lengths_differ)
+        allow(noise, guess - doubt, guess, guess + doubt);
+    else
+        allow(noise, clamp(guess - doubt, -bound, 0), clamp(guess, -bound, bound),
+              clamp(guess + doubt, 0, bound));
+    return whole;
+}
+
+/* The two runs of a pair met the same machine. */
+static struct whole_runs measure_pairs(struct noise *noise, const struct series *totals)
+{
+    allow(noise, 0, 0, 0);
+    struct estimate total = estimate_of(noise, totals);
+    double half = noise_bar(noise, FALSE_ALARM_RATE) * total.error,
+           before = fmax(total.mean[BEFORE], 1);
+    return (struct whole_runs){total, fmax(0, total.mean[AFTER] - half) / before,
+                               (total.mean[AFTER] + half) / before};
+}
+
+struct whole_runs machine_measure(struct noise *noise, const struct table *self,
+                                  bool lengths_differ)
+{
+    struct series totals = series_of_totals(noise->set);
+    noise->sizes = run_sizes(noise->set, self);
+    struct whole_runs whole = noise->is_paired
+                                  ? measure_pairs(noise, &totals)
+                                  : measure_apart(noise, self, &totals, lengths_differ);
+    free(totals.weights);
+    return whole;
+}
