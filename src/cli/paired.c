@@ -19,6 +19,7 @@ struct session {
     double start;
     size_t next_look;
     enum verdict verdict; /* at the last look */
+    size_t verdict_since; /* that many pairs */
     bool is_sure;
     struct buffer progress;
 };
@@ -39,7 +40,22 @@ static void show_progress(struct session *session, const struct comparison *comp
     message_show_progress(buffer_text(line));
 }
 
-/* One look more gives the function time to show, where its callers or the total showed first. */
+/* A verdict must hold for two looks. Where only the total has grown, it must hold for as many pairs
+ * again, which gives the function at fault time to show. */
+static void update_verdict(struct session *session, const struct comparison *comparison)
+{
+    enum verdict verdict = comparison_verdict(comparison);
+    size_t pairs = comparison->runs[BEFORE];
+    const change_list *found = &comparison->regressions;
+    bool is_unnamed = found->count && found->items->kind == CHANGE_TOTAL;
+    if (verdict != session->verdict)
+        session->verdict_since = pairs;
+    session->verdict = verdict;
+    session->is_sure =
+        verdict != VERDICT_INCONCLUSIVE &&
+        pairs >= (is_unnamed ? 2 * session->verdict_since : session->verdict_since + 1);
+}
+
 static bool look(struct session *session, struct error *err)
 {
     struct plan *plan = session->plan;
@@ -56,9 +72,7 @@ static bool look(struct session *session, struct error *err)
               check_samples(view, plan, err) &&
               (report = answers_report(&answers, make_comparison, &plan->verdict, err));
     if (ok) {
-        enum verdict verdict = report_verdict(report);
-        session->is_sure = verdict == session->verdict && verdict != VERDICT_INCONCLUSIVE;
-        session->verdict = verdict;
+        update_verdict(session, report->comparison);
         show_progress(session, report->comparison);
     }
     answers_release(&answers);

@@ -48,8 +48,9 @@ static void judge_total(struct inquiry *inquiry, struct comparison_limits limits
     double growth = comparison->total.growth_percent;
     if (isinf(limits.max_total_growth_percent))
         return;
-    bool is_sure = noise->is_paired ? total->t[AFTER] >= noise_bar(noise, noise->alarm_rate)
-                                    : inquiry->whole.least_factor > 1 && !inquiry->is_lone;
+    bool is_sure = noise->is_paired
+                       ? stands_out(noise, total, AFTER, inquiry->bar)
+                       : inquiry->whole.least_factor > 1 && is_repeated(inquiry, total, AFTER);
     bool is_over = growth > limits.max_total_growth_percent;
     bool is_unexplained = growth >= limits.min_growth_percent && inquiry->whole.least_factor > 1 &&
                           !comparison->is_alike && !comparison->regressions.count;
@@ -59,7 +60,7 @@ static void judge_total(struct inquiry *inquiry, struct comparison_limits limits
         note_open_cost(inquiry, total_name, CHANGE_TOTAL, total);
     } else if ((is_over || is_unexplained) && !comparison->regressions.count) {
         ARRAY_PUSH(comparison->undecided, comparison->total);
-        comparison->doubts |= inquiry->is_lone ? DOUBT_LONE_RUNS : DOUBT_TOTAL;
+        comparison->doubts |= inquiry->is_restless ? DOUBT_FEW_RUNS : DOUBT_TOTAL;
     }
 }
 
@@ -100,10 +101,10 @@ static void find_sensitivities(const struct inquiry *inquiry)
     double samples =
         fmax(1, fmin(comparison->mean_samples[BEFORE], comparison->mean_samples[AFTER]));
     double sample_weight = fmax(whole, 1) / samples, wanted = fmax(ordinary, inquiry->bar.gain);
-    double when_new = least_detectable_at(noise, 0, sample_weight, inquiry->bar.t);
+    double when_new = least_detectable_at(noise, 0, sample_weight, inquiry->bar.rate);
     add_sensitivity(inquiry, NULL, 0, when_new);
     add_sensitivity(inquiry, NULL, ordinary,
-                    least_detectable_at(noise, ordinary, sample_weight, inquiry->bar.t));
+                    least_detectable_at(noise, ordinary, sample_weight, inquiry->bar.rate));
     if (when_new > wanted) {
         comparison->doubts |= DOUBT_FEW_SAMPLES;
         comparison->samples_needed =
@@ -113,7 +114,7 @@ static void find_sensitivities(const struct inquiry *inquiry)
     const struct series *largest = table_largest(noise->set, &inquiry->self);
     if (largest)
         add_sensitivity(inquiry, largest->name, series_mean(noise->set, largest, BEFORE),
-                        least_detectable(noise, largest, inquiry->bar.t));
+                        least_detectable(noise, largest, inquiry->bar.rate));
 }
 
 static bool are_unrelated(const struct inquiry *inquiry)

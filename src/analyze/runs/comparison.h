@@ -17,11 +17,11 @@ enum change_kind {
 
 /* Why the runs cannot tell. */
 enum doubt {
-    DOUBT_LONE_RUNS = 1 << 0, /* one run a side, of a program whose runs differ by themselves */
-    DOUBT_MOVE = 1 << 1,      /* a gain may be a caller's cost under another name */
-    DOUBT_LENGTHS = 1 << 2,   /* a function's share rose, but in shorter runs */
-    DOUBT_TOTAL = 1 << 3,     /* the total passed its limit, but not its noise */
-    DOUBT_PAIRS = 1 << 4,     /* a cost is not yet shown to be below the least growth */
+    DOUBT_FEW_RUNS = 1 << 0, /* for a program whose runs differ by themselves */
+    DOUBT_MOVE = 1 << 1,     /* a gain may be a caller's cost under another name */
+    DOUBT_LENGTHS = 1 << 2,  /* a function's share rose, but in shorter runs */
+    DOUBT_TOTAL = 1 << 3,    /* the total passed its limit, but not its noise */
+    DOUBT_PAIRS = 1 << 4,    /* a cost is not yet shown to be below the least growth */
     DOUBT_FEW_SAMPLES = 1 << 5,
     DOUBT_UNRELATED = 1 << 6, /* the sides have hardly a function in common */
 };

@@ -3,7 +3,8 @@
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
-#define MISS_RATE 0.1 /* at the size that is printed as detectable */
+#define USUAL_DEGREES 8 /* of freedom: how many repeats the usual noise is worth */
+#define MISS_RATE 0.1   /* at the size that is printed as detectable */
 
 double even_scale(double weight, double sample_weight)
 {
@@ -29,33 +30,41 @@ struct scatter scatter_of(const struct noise *noise, const struct series *series
     return scatter;
 }
 
-/* Of the difference of the two means: the largest of what is usual, of what all the runs show,
- * and of what each side's show. */
-static double even_error(const struct noise *noise, const struct scatter *scatter)
+struct even_error {
+    double size, degrees;
+};
+
+/* Of the difference of the two means: the largest of what is usual, of what all the runs show, and
+ * of what each side's show. The usual noise is trusted less, the more the runs exceed it. */
+static struct even_error even_error(const struct noise *noise, const struct scatter *scatter)
 {
-    double shares = 0, by_side = 0;
+    double shares = 0, by_side = 0, repeats = repeats_of(noise->set);
     for (enum side side = BEFORE; side < SIDES; side++) {
         double runs = (double)noise->set->counts[side];
         shares += 1 / runs;
         by_side += scatter->squares[side] / fmax(runs - 1, 1) / runs;
     }
-    double pooled =
-        (scatter->squares[BEFORE] + scatter->squares[AFTER]) / fmax(repeats_of(noise->set), 1);
-    return sqrt(fmax(shares * fmax(noise->usual_variance, pooled), by_side));
+    double pooled = (scatter->squares[BEFORE] + scatter->squares[AFTER]) / fmax(repeats, 1);
+    double usual = shares * noise->usual_variance,
+           variance = fmax(usual, fmax(shares * pooled, by_side));
+    return (struct even_error){sqrt(variance), repeats + USUAL_DEGREES * usual / variance};
 }
 
 static void test_apart(const struct noise *noise, const struct series *series,
                        struct estimate *estimate)
 {
     struct scatter scatter = scatter_of(noise, series);
-    double error = even_error(noise, &scatter), sample = series->sample_weight;
+    struct even_error error = even_error(noise, &scatter);
+    double sample = series->sample_weight;
     for (enum side side = BEFORE; side < SIDES; side++) {
         double lighter = from_even_scale(scatter.mean[other_side(side)], sample);
         estimate->t[side] =
-            (scatter.mean[side] - even_scale(lighter * noise->allowance[side], sample)) / error;
+            (scatter.mean[side] - even_scale(lighter * noise->allowance[side], sample)) /
+            error.size;
     }
     double middle = (estimate->mean[BEFORE] + estimate->mean[AFTER] + sample) / 2;
-    estimate->error = error * middle / sqrt(precision_of(middle, sample));
+    estimate->error = error.size * middle / sqrt(precision_of(middle, sample));
+    estimate->degrees = error.degrees;
 }
 
 /* A clock samples a long stage more evenly than chance would, so the noise of counting is no floor
@@ -69,6 +78,7 @@ static void test_in_pairs(const struct noise *noise, const struct series *series
         squares += square(series->weights[pairs + pair] - series->weights[pair] - gain);
     double variance = fmax(squares / fmax((double)pairs - 1, 1), square(series->sample_weight));
     estimate->error = sqrt(variance / (double)pairs);
+    estimate->degrees = (double)pairs - 1;
     estimate->t[AFTER] = gain / estimate->error;
     estimate->t[BEFORE] = -estimate->t[AFTER];
 }
@@ -81,30 +91,30 @@ struct estimate estimate_of(const struct noise *noise, const struct series *seri
     return estimate;
 }
 
-double noise_bar(const struct noise *noise, double rate)
+double t_at_rate(double rate, double degrees)
 {
-    double degrees = noise->is_paired ? (double)noise->set->counts[BEFORE] - 1
-                                      : repeats_of(noise->set) + MODEL_DEGREES;
     return degrees > 0 ? gsl_cdf_tdist_Qinv(rate, degrees) : INFINITY;
 }
 
 static double growth_to_reach(const struct noise *noise, double weight, double sample_weight,
-                              const struct scatter *scatter, double bar)
+                              const struct scatter *scatter, double rate)
 {
-    double even = even_scale(weight * noise->allowance[AFTER], sample_weight) +
-                  (bar + noise_bar(noise, MISS_RATE)) * even_error(noise, scatter);
+    struct even_error error = even_error(noise, scatter);
+    double even =
+        even_scale(weight * noise->allowance[AFTER], sample_weight) +
+        (t_at_rate(rate, error.degrees) + t_at_rate(MISS_RATE, error.degrees)) * error.size;
     return from_even_scale(even, sample_weight) / noise->speed - weight;
 }
 
-double least_detectable(const struct noise *noise, const struct series *series, double bar)
+double least_detectable(const struct noise *noise, const struct series *series, double rate)
 {
     struct scatter scatter = scatter_of(noise, series);
     return growth_to_reach(noise, series_mean(noise->set, series, BEFORE), series->sample_weight,
-                           &scatter, bar);
+                           &scatter, rate);
 }
 
 double least_detectable_at(const struct noise *noise, double weight, double sample_weight,
-                           double bar)
+                           double rate)
 {
-    return growth_to_reach(noise, weight, sample_weight, &(struct scatter){0}, bar);
+    return growth_to_reach(noise, weight, sample_weight, &(struct scatter){0}, rate);
 }

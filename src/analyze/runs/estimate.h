@@ -7,7 +7,6 @@
 
 #define FALSE_ALARM_RATE 0.005 /* for all the functions together, and again for the total */
 #define LEAST_DRIFT 0.04       /* of a function's true cost, from one run to the next */
-#define MODEL_DEGREES 4        /* of freedom: the runs that the assumed noise is worth */
 
 /* What the estimates from one set of runs share. machine_measure fills it in. */
 struct noise {
@@ -26,6 +25,7 @@ struct estimate {
     double mean[SIDES]; /* as measured */
     double error;       /* the standard error of their difference */
     double t[SIDES];    /* by how many standard errors that side is heavier, beyond its allowance */
+    double degrees;     /* of freedom, of the error */
 };
 
 struct estimate estimate_of(const struct noise *noise, const struct series *series);
@@ -35,15 +35,15 @@ static inline double estimate_gain(const struct estimate *estimate, enum side si
     return estimate->mean[side] - estimate->mean[other_side(side)];
 }
 
-/* The value of t that chance passes at that rate. */
-double noise_bar(const struct noise *noise, double rate);
+/* The value of t that chance passes at that rate; infinite without degrees of freedom. */
+double t_at_rate(double rate, double degrees);
 
-/* For runs apart: the least growth that would reach the bar 9 times in 10. */
-double least_detectable(const struct noise *noise, const struct series *series, double bar);
+/* For runs apart: the least growth that would be beyond chance at that rate, 9 times in 10. */
+double least_detectable(const struct noise *noise, const struct series *series, double rate);
 
 /* The same for a function that has that weight, and the usual noise. */
 double least_detectable_at(const struct noise *noise, double weight, double sample_weight,
-                           double bar);
+                           double rate);
 
 /* A weight on the scale where counting and the least drift together have a variance of 1. It is
  * like a square root for few samples, and like a logarithm for many. */

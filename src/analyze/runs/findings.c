@@ -29,7 +29,7 @@ void note_open_cost(struct inquiry *inquiry, const char *name, enum change_kind 
                     const struct estimate *estimate)
 {
     double most = estimate_gain(estimate, AFTER) +
-                  noise_bar(&inquiry->noise, CLEARING_RATE) * estimate->error;
+                  t_at_rate(CLEARING_RATE, estimate->degrees) * estimate->error;
     if (inquiry->open.name && most <= inquiry->open_growth)
         return;
     inquiry->open = change_of(inquiry, name, kind, estimate);
@@ -48,7 +48,14 @@ static bool is_new_work(const struct inquiry *inquiry, const struct suspect *sus
                         struct novelty novelty)
 {
     return novelty.share * suspect->gain >= inquiry->bar.gain &&
-           novelty.share >= noise_bar(&inquiry->noise, inquiry->noise.alarm_rate) * novelty.error;
+           novelty.share >=
+               t_at_rate(inquiry->noise.alarm_rate, suspect->estimate.degrees) * novelty.error;
+}
+
+bool is_repeated(const struct inquiry *inquiry, const struct estimate *estimate, enum side side)
+{
+    return !inquiry->is_restless ||
+           estimate->t[side] >= t_at_rate(inquiry->bar.rate, repeats_of(inquiry->noise.set));
 }
 
 static bool has_moved(struct novelty novelty)
@@ -71,9 +78,10 @@ static void add_change(struct search *search, const struct suspects *suspects,
     const struct inquiry *inquiry = search->inquiry;
     struct comparison *comparison = inquiry->comparison;
     struct novelty novelty = novelty_of(search, suspect, suspects->side);
-    unsigned doubts = (inquiry->is_lone ? DOUBT_LONE_RUNS : 0) |
-                      (is_new_work(inquiry, suspect, novelty) ? 0 : DOUBT_MOVE) |
-                      (estimate_gain(&suspect->estimate, suspects->side) > 0 ? 0 : DOUBT_LENGTHS);
+    unsigned doubts =
+        (is_repeated(inquiry, &suspect->estimate, suspects->side) ? 0 : DOUBT_FEW_RUNS) |
+        (is_new_work(inquiry, suspect, novelty) ? 0 : DOUBT_MOVE) |
+        (estimate_gain(&suspect->estimate, suspects->side) > 0 ? 0 : DOUBT_LENGTHS);
     struct change change = change_of(
         inquiry, suspect->name, chain.count ? CHANGE_INCLUSIVE : CHANGE_SELF, &suspect->estimate);
     change.moved_percent = has_moved(novelty) ? (1 - novelty.share) * change.growth_percent : 0;
@@ -213,8 +221,8 @@ void find_changes(struct inquiry *inquiry)
     struct comparison *comparison = inquiry->comparison;
     struct table inclusive = table_of(set, (struct charging){true}, inquiry->least_weight);
     size_t tests = count_tests(inquiry, &inquiry->self) + count_tests(inquiry, &inclusive);
-    inquiry->bar.t = noise_bar(&inquiry->noise, inquiry->noise.alarm_rate / (double)MAX(tests, 1));
-    inquiry->is_lone = repeats_of(set) < 1 && varies_by_itself(set->view, &inclusive);
+    inquiry->bar.rate = inquiry->noise.alarm_rate / (double)MAX(tests, 1);
+    inquiry->is_restless = varies_by_itself(set->view, &inclusive);
 
     struct search search = {inquiry, NEW(bool, set->view->functions.count)};
     for (enum side side = BEFORE; side < SIDES; side++)

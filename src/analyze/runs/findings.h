@@ -13,14 +13,14 @@ struct inquiry {
     struct table self;
     double least_weight; /* of a function with a series of its own */
     struct bar bar;
-    bool is_lone; /* see DOUBT_LONE_RUNS */
+    bool is_restless; /* the program has threads or a JIT */
 
     /* For pairs: the cost that may have grown the most, and by how much. */
     struct change open;
     double open_growth;
 };
 
-/* Sets the bar's t and is_lone, and fills in the comparison's lists, with the doubts of the
+/* Sets the bar's rate and is_restless, and fills in the comparison's lists, with the doubts of the
  * undecided. */
 void find_changes(struct inquiry *inquiry);
 
@@ -32,6 +32,10 @@ static inline double inquiry_percent(const struct inquiry *inquiry, double weigh
 
 struct change change_of(const struct inquiry *inquiry, const char *name, enum change_kind kind,
                         const struct estimate *estimate);
+
+/* What threads and JITs do to a run is in no model, so there the repeats alone must show a change.
+ */
+bool is_repeated(const struct inquiry *inquiry, const struct estimate *estimate, enum side side);
 
 /* For pairs: takes note of how much a cost that does not stand out may still have grown. */
 void note_open_cost(struct inquiry *inquiry, const char *name, enum change_kind kind,

@@ -1,12 +1,12 @@
 #include "analyze/runs/machine.h"
 
 #include <float.h>
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 
 #include "analyze/median.h"
 
 #define LONE_RUN_DRIFT 0.05    /* of a whole run, where no other shows it */
+#define LONE_RUN_DEGREES 4     /* of freedom: how many repeats that guess is worth */
 #define ERRORS_OF_MEDIAN 1.25  /* against those of a mean */
 #define MEDIAN_OF_SQUARE 0.455 /* of a normal variable */
 #define ERRORS_OF_DOUBT 2      /* within which two factors pass for the same */
@@ -17,26 +17,59 @@ struct witness {
     double factor, precision;
 };
 
-/* Each function counts by its precision, so that no large one decides alone. */
+typedef ARRAY(struct witness) witness_list;
+
+static int compare_factors(const void *left, const void *right)
+{
+    const struct witness *a = left, *b = right;
+    return a->factor != b->factor ? COMPARE(a->factor, b->factor)
+                                  : COMPARE(a->precision, b->precision);
+}
+
+/* Each counts by its precision, so that no large function decides alone. Empties the list. */
+static struct witness take_median_witness(witness_list *witnesses)
+{
+    double precision = 0, passed = 0, factor = 0;
+    ARRAY_SORT(*witnesses, compare_factors);
+    for (size_t i = 0; i < witnesses->count; i++)
+        precision += witnesses->items[i].precision;
+    for (size_t i = 0; i < witnesses->count && 2 * passed < precision; i++) {
+        passed += witnesses->items[i].precision;
+        factor = witnesses->items[i].factor;
+    }
+    witnesses->count = 0;
+    return (struct witness){factor, precision / square(ERRORS_OF_MEDIAN)};
+}
+
+static void size_side(const struct run_set *set, const struct table *self, enum side side,
+                      double *sizes)
+{
+    size_t first = side == AFTER ? set->counts[BEFORE] : 0, end = first + set->counts[side];
+    double *means = NEW(double, self->series.count), sum = 0;
+    for (size_t i = 0; i < self->series.count; i++)
+        means[i] = series_mean(set, &self->series.items[i], side);
+    witness_list witnesses = {0};
+    for (size_t run = first; run < end; run++) {
+        for (size_t i = 0; i < self->series.count; i++) {
+            const struct series *series = &self->series.items[i];
+            if (series->weights[run] > 0)
+                ARRAY_PUSH(witnesses,
+                           (struct witness){log(series->weights[run] / means[i]),
+                                            precision_of(means[i], series->sample_weight)});
+        }
+        sum += sizes[run] = exp(take_median_witness(&witnesses).factor);
+    }
+    for (size_t run = first; run < end; run++)
+        sizes[run] *= (double)set->counts[side] / sum;
+    free(witnesses.items);
+    free(means);
+}
+
 double *run_sizes(const struct run_set *set, const struct table *self)
 {
-    double precisions[SIDES] = {0};
     double *sizes = NEW(double, run_count(set));
-    for (size_t i = 0; i < self->series.count; i++) {
-        const struct series *series = &self->series.items[i];
-        double mean[SIDES], precision[SIDES];
-        for (enum side side = BEFORE; side < SIDES; side++) {
-            mean[side] = series_mean(set, series, side);
-            precisions[side] += precision[side] = precision_of(mean[side], series->sample_weight);
-        }
-        for (size_t run = 0; run < run_count(set); run++) {
-            enum side side = run_side(set, run);
-            if (series->weights[run] > 0)
-                sizes[run] += precision[side] * series->weights[run] / mean[side];
-        }
-    }
-    for (size_t run = 0; run < run_count(set); run++)
-        sizes[run] = sizes[run] > 0 ? sizes[run] / precisions[run_side(set, run)] : 1;
+    for (enum side side = BEFORE; side < SIDES; side++)
+        size_side(set, self, side, sizes);
     return sizes;
 }
 
@@ -52,33 +85,18 @@ static struct witness witness_of(const struct run_set *set, const struct series 
     return (struct witness){log(mean[AFTER] / mean[BEFORE]), 1 / variance};
 }
 
-static int compare_factors(const void *left, const void *right)
-{
-    const struct witness *a = left, *b = right;
-    return a->factor != b->factor ? COMPARE(a->factor, b->factor)
-                                  : COMPARE(a->precision, b->precision);
-}
-
 /* The weighted median of all but the largest function, which could not be told from the machine if
  * it were its own witness. */
 static struct witness common_factor(const struct run_set *set, const struct table *self)
 {
     const struct series *largest = table_largest(set, self);
-    ARRAY(struct witness) witnesses = {0};
-    double precision = 0, passed = 0, factor = 0;
-    for (size_t i = 0; i < self->series.count; i++) {
-        if (&self->series.items[i] == largest)
-            continue;
-        ARRAY_PUSH(witnesses, witness_of(set, &self->series.items[i]));
-        precision += witnesses.items[witnesses.count - 1].precision;
-    }
-    ARRAY_SORT(witnesses, compare_factors);
-    for (size_t i = 0; i < witnesses.count && 2 * passed < precision; i++) {
-        passed += witnesses.items[i].precision;
-        factor = witnesses.items[i].factor;
-    }
+    witness_list witnesses = {0};
+    for (size_t i = 0; i < self->series.count; i++)
+        if (&self->series.items[i] != largest)
+            ARRAY_PUSH(witnesses, witness_of(set, &self->series.items[i]));
+    struct witness median = take_median_witness(&witnesses);
     free(witnesses.items);
-    return (struct witness){factor, precision / square(ERRORS_OF_MEDIAN)};
+    return median;
 }
 
 /* The median function's. Without repeats, it shows only in how the functions differ between the
@@ -121,7 +139,7 @@ static double test_totals(const struct noise *noise, const struct series *totals
         log((estimate->mean[AFTER] + half_sample) / (estimate->mean[BEFORE] + half_sample)) /
         sqrt(variance);
     estimate->t[BEFORE] = -estimate->t[AFTER];
-    return gsl_cdf_tdist_Qinv(noise->alarm_rate, fmax(repeats, MODEL_DEGREES)) * sqrt(variance);
+    return t_at_rate(noise->alarm_rate, fmax(repeats, LONE_RUN_DEGREES)) * sqrt(variance);
 }
 
 static void allow(struct noise *noise, double least, double guess, double most)
@@ -181,7 +199,7 @@ static struct whole_runs measure_pairs(struct noise *noise, const struct series 
 {
     allow(noise, 0, 0, 0);
     struct estimate total = estimate_of(noise, totals);
-    double half = noise_bar(noise, FALSE_ALARM_RATE) * total.error,
+    double half = t_at_rate(FALSE_ALARM_RATE, total.degrees) * total.error,
            before = fmax(total.mean[BEFORE], 1);
     return (struct whole_runs){total, fmax(0, total.mean[AFTER] - half) / before,
                                (total.mean[AFTER] + half) / before};

@@ -5,6 +5,10 @@
 /* A function that a JIT inlines keeps a little, from before it was compiled. */
 #define VANISHING_FACTOR 10
 
+/* A call is known by its callee and that many frames in all, since inlining differs by call site.
+ */
+#define CALL_FRAMES 4
+
 /* The weight that passes through one call. */
 struct call {
     size_t run, runs;   /* the latest that made it, and how many have */
@@ -14,8 +18,9 @@ struct call {
 
 struct moves {
     const struct noise *noise;
-    struct interner call_index; /* by caller and callee */
+    struct interner call_index; /* by its frames */
     ARRAY(struct call) calls;
+    double sample_weight;
     struct table homes;
     struct estimate *estimates; /* by series */
 };
@@ -23,8 +28,8 @@ struct moves {
 static void call_key(const struct view *view, const struct stack *stack, uint32_t level,
                      function_id *key)
 {
-    key[0] = level + 1 < stack->depth ? stack_function(view, stack, level + 1) : NO_FUNCTION;
-    key[1] = stack_function(view, stack, level);
+    for (uint32_t i = 0; i < CALL_FRAMES; i++)
+        key[i] = level + i < stack->depth ? stack_function(view, stack, level + i) : NO_FUNCTION;
 }
 
 static void end_run(const struct moves *moves, struct call *call)
@@ -40,7 +45,7 @@ static void add_calls(struct moves *moves, const struct row *row, size_t run)
     const struct view *view = moves->noise->set->view;
     const struct stack *stack = row_stack(view, row);
     for (uint32_t level = 0; level < stack->depth; level++) {
-        function_id key[2];
+        function_id key[CALL_FRAMES];
         bool is_new;
         call_key(view, stack, level, key);
         size_t index = interner_put(&moves->call_index, key, sizeof key, &is_new)->value;
@@ -60,12 +65,13 @@ static function_id home_of(const void *context, const struct row *row)
     const struct run_set *set = moves->noise->set;
     const struct stack *stack = row_stack(set->view, row);
     for (uint32_t level = 0; level < stack->depth; level++) {
-        function_id key[2];
+        function_id key[CALL_FRAMES];
         call_key(set->view, stack, level, key);
         const struct call *call =
             &moves->calls.items[interner_find(&moves->call_index, key, sizeof key)->value];
-        if (call->runs == run_count(set) && call->least * VANISHING_FACTOR > call->most)
-            return key[1];
+        double least = call->runs == run_count(set) ? call->least : 0;
+        if ((least + moves->sample_weight) * VANISHING_FACTOR > call->most)
+            return key[0];
     }
     return NO_FUNCTION;
 }
@@ -74,7 +80,9 @@ struct moves *moves_new(const struct noise *noise, double least_weight)
 {
     const struct run_set *set = noise->set;
     struct moves *moves = NEW(struct moves, 1);
-    moves->noise = noise;
+    struct series totals = series_of_totals(set);
+    *moves = (struct moves){noise, .sample_weight = totals.sample_weight};
+    free(totals.weights);
     for (size_t run = 0; run < run_count(set); run++)
         FOR_EACH_ROW(row, run_at(set, run))
             add_calls(moves, row, run);
@@ -100,7 +108,9 @@ void moves_free(struct moves *moves)
     free(moves);
 }
 
-/* A least-squares fit of each home's whole gain to its gain within the suspect. */
+/* What the homes gained in all, over what they gained within the suspect. Each counts only as far
+ * as that part would show through its noise, so that a busy home which it barely touches does not.
+ */
 struct novelty moves_novelty(const struct moves *moves, const struct suspect *suspect,
                              enum side side)
 {
@@ -110,16 +120,19 @@ struct novelty moves_novelty(const struct moves *moves, const struct suspect *su
         const struct sighting *at = &suspect->sightings.items[i];
         within[table_place(&moves->homes, home_of(moves, at->row))][at->side] += at->row->weight;
     }
-    double products = 0, squares = 0;
+    double wholes = 0, parts = 0, variance = 0;
     for (size_t i = 0; i < moves->homes.series.count; i++) {
         const struct estimate *whole = &moves->estimates[i];
         double mean[SIDES];
         for (enum side each = BEFORE; each < SIDES; each++)
             mean[each] = (double)within[i][each] / (double)noise->set->counts[each];
-        double part = gain_beyond_machine(noise, mean, side) / whole->error;
-        products += part * gain_beyond_machine(noise, whole->mean, side) / whole->error;
-        squares += square(part);
+        double part = gain_beyond_machine(noise, mean, side);
+        double weight = square(part) / (square(part) + square(whole->error));
+        wholes += weight * gain_beyond_machine(noise, whole->mean, side);
+        parts += weight * part;
+        variance += square(weight * whole->error);
     }
     free(within);
-    return (struct novelty){products / squares, 1 / sqrt(squares)};
+    return parts > 0 ? (struct novelty){wholes / parts, sqrt(variance) / parts}
+                     : (struct novelty){0, INFINITY};
 }

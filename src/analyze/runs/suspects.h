@@ -32,7 +32,8 @@ struct suspects {
 
 /* What it takes to stand out. */
 struct bar {
-    double t, gain;
+    double rate; /* at which chance may pass one test */
+    double gain;
 };
 
 /* How much heavier a side is, beyond the best guess at the machine's part. */
@@ -46,8 +47,8 @@ static inline double gain_beyond_machine(const struct noise *noise, const double
 static inline bool stands_out(const struct noise *noise, const struct estimate *estimate,
                               enum side side, struct bar bar)
 {
-    return estimate->t[side] >= bar.t &&
-           gain_beyond_machine(noise, estimate->mean, side) >= bar.gain;
+    return gain_beyond_machine(noise, estimate->mean, side) >= bar.gain &&
+           estimate->t[side] >= t_at_rate(bar.rate, estimate->degrees);
 }
 
 /* Whether a function could gain that much, and is code that can be blamed. */

@@ -166,8 +166,8 @@ const char *say_advice(struct buffer *out, const struct comparison *comparison, 
         {doubts & DOUBT_FEW_SAMPLES, say_samples_needed(out, comparison->samples_needed)},
         {doubts & DOUBT_UNRELATED, "Check that all runs are of one program and have symbols; "
                                    "`--rewrite` can match names that differ."},
-        {doubts & DOUBT_LONE_RUNS, "Threads and JITs make runs of the same code differ, so one run "
-                                   "a side cannot settle it. Record three or more."},
+        {doubts & DOUBT_FEW_RUNS, "Threads and JITs make runs of the same code differ, so it takes "
+                                  "more of them: record five a side, or more."},
         {doubts & (DOUBT_MOVE | DOUBT_TOTAL), "More runs would settle it, and so would pairs from "
                                               "`--before`, `--after` and `--together`."},
         {doubts & DOUBT_LENGTHS,
