@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
+#define LARGE_ARRAY_BYTES ((size_t)16 << 20)
 
 static void (*on_exhaustion)(void);
 
@@ -60,13 +61,23 @@ void *memory_zeroed(size_t count, size_t size)
     return memset(memory_alloc(count, size), 0, count * size);
 }
 
+/* Gives the source's pages back as it goes, so that a large array is never in memory twice. */
+static void move_and_free(char *to, char *from, size_t bytes)
+{
+    for (size_t done = 0, piece; done < bytes; done += piece) {
+        piece = MIN(bytes - done, HUGE_PAGE_BYTES);
+        memcpy(to + done, from + done, piece);
+        if (piece == HUGE_PAGE_BYTES && bytes >= LARGE_ARRAY_BYTES)
+            madvise(from + done, piece, MADV_DONTNEED);
+    }
+    free(from);
+}
+
 void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size)
 {
     size_t grown = MAX(MAX(needed, 16), *capacity * 2);
     void *moved = memory_alloc(grown, size);
-    if (items)
-        memcpy(moved, items, *capacity * size);
-    free(items);
+    move_and_free(moved, items, items ? *capacity * size : 0);
     *capacity = grown;
     return moved;
 }
@@ -83,8 +94,6 @@ void *memory_join(void *items, size_t *count, size_t *capacity, void *more, size
     }
     if (*count > *capacity)
         items = memory_grow(items, capacity, *count, size);
-    if (more_count)
-        memcpy((char *)items + kept * size, more, more_count * size);
-    free(more);
+    move_and_free((char *)items + kept * size, more, more_count * size);
     return items;
 }

@@ -13,11 +13,11 @@
 const char total_name[] = "[total]";
 
 /* The verdict is looked at after each pair, so each look gets a part of the rate. The parts for 3,
- * 4, 5 and all more pairs add up to 1. */
+ * 4, 5 and all more pairs add up to 2, since the total is tested among the functions. */
 static double share_of_look(size_t pairs)
 {
     double n = (double)MAX(pairs, LEAST_PAIRS);
-    return (LEAST_PAIRS - 1) / (n * (n - 1));
+    return 2 * (LEAST_PAIRS - 1) / (n * (n - 1));
 }
 
 static void describe_runs(const struct inquiry *inquiry)

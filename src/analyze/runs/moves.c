@@ -28,8 +28,10 @@ struct moves {
 static void call_key(const struct view *view, const struct stack *stack, uint32_t level,
                      function_id *key)
 {
+    /* What --by puts above a stack, such as a process, is no caller. */
+    uint32_t depth = stack->depth - (view->query->grouping != GROUP_NONE);
     for (uint32_t i = 0; i < CALL_FRAMES; i++)
-        key[i] = level + i < stack->depth ? stack_function(view, stack, level + i) : NO_FUNCTION;
+        key[i] = level + i < depth ? stack_function(view, stack, level + i) : NO_FUNCTION;
 }
 
 static void end_run(const struct moves *moves, struct call *call)

@@ -117,8 +117,20 @@ static double fit_creep(const struct sums *sums, struct shift *creep)
     return most;
 }
 
-/* Steps in one direction, between edges[0] and edges[steps + 1], are one creep if a slope fits as
- * well for its three numbers as they do for their two each (Schwarz's criterion). */
+/* Whether the levels between the steps slope the same way too, as the parts of a curve do. */
+static bool levels_slope(const struct sums *sums, const size_t *edges, size_t steps, double rise)
+{
+    double z = 0;
+    for (size_t i = 1; i < steps; i++) {
+        struct shift slope = {edges[i], edges[i] + 1, edges[i + 1] - 1, edges[i + 1]};
+        double explained = fit(sums, &slope);
+        z += copysign(sqrt(explained), slope.rise * rise) / sqrt((double)steps - 1);
+    }
+    return z >= LEAST_Z;
+}
+
+/* Steps in one direction, between edges[0] and edges[steps + 1], are also one creep if a line fits
+ * as well for its three numbers as they do for their two each (Schwarz's criterion). */
 static void add_shifts(const struct sums *sums, const size_t *edges, size_t steps,
                        shift_list *shifts)
 {
@@ -128,7 +140,8 @@ static void add_shifts(const struct sums *sums, const size_t *edges, size_t step
         by_steps +=
             pow(level(sums, edges[i], edges[i + 1]) - mean, 2) * (double)(edges[i + 1] - edges[i]);
     double by_creep = fit_creep(sums, &creep), price = log((double)sums->count);
-    if (by_creep - 3 * price > by_steps - 2 * (double)steps * price) {
+    if (by_creep - 3 * price > by_steps - 2 * (double)steps * price ||
+        levels_slope(sums, edges, steps, creep.rise)) {
         ARRAY_PUSH(*shifts, creep);
         return;
     }
