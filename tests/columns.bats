@@ -56,7 +56,7 @@ END
     expect_json '[.children[0].children[].name]' '["price","round","tax"]'
     expect_json '.totals | map_values([.event, .weight])' '{"instructions":["instructions:u",10000],"cycles":["cycles:u",4000]}'
     pcg -i events.txt --event cycles --event instructions price tax
-    expect_in_output $'       1  75.0        1  90.0 price\n       1  25.0        1   5.0 tax'
+    expect_in_output '       1  75.0       3000         1  90.0       9000  price'
     pcg -i events.txt --event instructions --event cycles -f folded
     expect_output 'main;price 9000' 'main;round 500' 'main;tax 500'
     expect_message 'folded shows one event, so it takes the first, instructions'
@@ -148,4 +148,54 @@ END
     expect_json '[.objects[]._ldraw_[] | .text // empty]' \
         '["main","0.0% self, 100.0% total","a\\N&#60\"] x -> y [\"\\","50.0% self, 50.0% total","price","50.0% self, 50.0% total","operator\"\" _kg<a|b>","0.0% self, 30.0% total"]'
     expect_json '[.edges[] | [.tail, .head, .label]] | sort' '[[0,1," 50.0%"],[0,2," 20.0%"],[0,3," 30.0%"],[3,2," 30.0%"]]'
+}
+
+# lined FILE 'FUNCTION LINE COUNT'...: samples with source lines.
+lined() {
+    local spec name line count
+    for spec in "${@:2}"; do
+        read -r name line count <<<"$spec"
+        while ((count--)); do
+            printf 'shop 7 1.500000: 1000 cpu-clock: \n\t1f %s (/app)\n  %s:%d\n\n' "$name" "$1" "$line"
+        done
+    done
+}
+
+@test "lines against a baseline are matched across an edit above them, and across checkouts" {
+    lined /old/shop.c 'price 3 40' 'price 5 20' 'tax 9 40' >before
+    lined /new/shop.c 'price 6 40' 'price 8 50' 'tax 14 40' >after
+    pcg --baseline before -i after --report lines -f json
+    expect_json '.lines | map([.file, .line, .change_percent])' '[["/new/shop.c",8,30],["/new/shop.c",6,0],["/new/shop.c",14,0]]'
+}
+
+@test "lines are not compared with a side that has none" {
+    lined shop.c 'price 3 40' >before
+    grep -v 'shop\.c' before >after
+    pcg --baseline before -i after --report lines
+    expect_refusal 'needs source lines, and after has none'
+    pcg --baseline after -i before --report functions -f json
+    expect_json '[.functions[].lines[]?]' '[]'
+}
+
+@test "callgrind keeps a function's self cost where --reverse cuts off its callees" {
+    require callgrind_annotate
+    pcg --reverse parse -o cut.callgrind <<<$'main;parse;lex 400\nmain;parse 10'
+    callgrind_annotate --threshold=100 cut.callgrind >listing
+    grep -Eq '^ *10 .*:parse' listing
+    grep -Eq '^ *400 .*\[callees\]' listing
+}
+
+@test "a summary of several events has their amounts, and a budget names its event" {
+    { sample page-faults 30 'touch|main' && sample cpu-clock 1000 'spin|main'; } >two
+    pcg -i two --event page-faults --event cpu-clock touch spin
+    expect_in_output '       1 100.0         30         0   0.0 touch'
+    pcg -i two --event page-faults --event cpu-clock --budget spin=10
+    expect_refusal "no sample of the first event, page-faults, has 'spin'"
+}
+
+@test "naming one kind of core gets a note that all add up" {
+    { sample cpu_core/cycles/ 50 main && sample cpu_atom/cycles/ 30 main; } >hybrid
+    pcg -i hybrid --event cpu_atom/cycles/ -f json
+    expect_json .weight 80
+    expect_message 'all kinds of core add up'
 }

@@ -84,21 +84,22 @@ timed() {
 regressed: 1 function grew
 
      before       after   growth      z  cost       slower
-        200         475    +5.0%   13.1  self       parse
+        200         475    +5.0%   14.7  self       parse
       path: main > save > parse
 
 Within budget: 8.64%, of at most 50%, in parse
 
      before       after   growth      z  cost       faster
-        500         225    -5.0%  -12.2  self       sort
+        500         225    -5.0%  -13.9  self       sort
       path: main > sort
 
 Before: 3 runs of 5500 samples
-After:  3 runs of 5500 samples, +0.0% by the median
-The smallest growth that these runs could have shown, as a share of the baseline:
+After:  3 runs of 5500 samples
+Total:  +0.0% (-8.1% to +8.8%, with 99% confidence)
+The smallest growth that these runs would have shown, as a share of the baseline:
   1.0% in a new function
-  2.5% in a function that takes 5%
-  4.0% in the largest, which takes 9%: sort
+  2.3% in a function that takes 5%
+  3.6% in the largest, which takes 9%: sort
 END
 }
 
@@ -133,8 +134,9 @@ END
 }
 
 @test "a slowdown of everything fails as [total], unless that is off" {
-    steady 400 >before
-    steady 520 >after
+    side before
+    side after
+    steady 520 | tee after/1 after/2 >after/3
     compare -f json
     expect_status 1
     expect_json '.regressions | map([.name, .before, .after])' '[["[total]",4800,6240]]'
@@ -151,10 +153,10 @@ END
     steady 7 >after
     compare
     expect_status 3
-    expect_in_output 'inconclusive: too few samples' 'about 360 samples, 300 more'
+    expect_in_output 'inconclusive: too few samples' 'about 564 samples'
     compare -f json
-    expect_json '[.verdict, .samples_needed]' '["inconclusive",360]'
-    steady 30 | tee before >after
+    expect_json '[.verdict, .samples_needed]' '["inconclusive",564]'
+    steady 47 | tee before >after
     compare
     expect_status 0
 }
@@ -226,25 +228,162 @@ END
     expect_status 0
 }
 
-@test "where cost wanders between runs, a gain must not be a neighbor's noise" {
-    local parts=(main\;render\;part_{1..9})
-    # restless DIRECTORY 'STACK COUNT'...
-    restless() {
-        side "$@"
-        printf 'main;%s\n' 'eval 200' 'apply 1400' >>"$1/1"
-        printf 'main;%s\n' 'eval 800' 'apply 800' >>"$1/2"
-        printf 'main;%s\n' 'eval 1400' 'apply 200' >>"$1/3"
-    }
-    restless before "${parts[@]/%/ 50}"
-    restless after "${parts[@]/%/ 50}" 'main;eval;step 300' 'main;serve;audit 200'
+@test "a rename is no regression, and hides none" {
+    side before 'main;seal;checksum 3000'
+    side after 'main;seal;crc 3000'
     compare -f json
-    expect_findings '["audit"]'
-    restless after "${parts[@]/%/ 50}" "${parts[@]/%/_inlined_before 40}"
+    expect_json '[.verdict, .improvements]' '["ok",[]]'
+    side after 'main;seal;crc 4500'
+    compare -f json
+    expect_json '.regressions | map([.name, .after, (.moved_percent | round)])' '[["crc",4500,38]]'
+    compare
+    expect_in_output '38.5 of these points only moved here from other functions'
+}
+
+@test "a new function that a busy caller's noise could hide is undecided" {
+    side before 'main;eval 4000'
+    side after 'main;eval 4000' 'main;eval;step 200'
+    compare -f json
+    expect_status 3
+    expect_json '[.regressions, .undecided[].name]' '[[],"step"]'
+}
+
+@test "when most functions change, the rest are not blamed, and the total is" {
+    local many=(main\;f{1..42})
+    side before "${many[@]/%/ 200}"
+    side after "${many[@]/%/ 100}"
+    compare -f json
+    expect_json '[.verdict, .before, .after]' '["ok",13200,9000]'
+    side after "${many[@]/%/ 256}"
+    compare -f json
+    expect_status 1
+    expect_json '.improvements' '[]'
+}
+
+@test "a machine that is slower at everything blames no function, but one slow function is no machine" {
+    side before
+    side after
+    steady 450 | tee after/1 after/2 >after/3
     compare
     expect_status 0
-    restless after "${parts[@]/%/ 90}"
+    expect_in_output 'Total:  +12.5%' 'Nearly all functions changed alike'
+    printf 'main;%s\n' 'spin 5000' 'open 1' 'close 1' | tee before/1 before/2 >before/3
+    printf 'main;%s\n' 'spin 5750' 'open 1' 'close 1' | tee after/1 after/2 >after/3
+    compare
+    expect_status 1
+}
+
+@test "the costs that are printed are the measured ones, also in runs of different lengths" {
+    side before 'main;parse 400'
+    side after
+    { steady 200 && echo 'main;parse 380'; } | tee after/1 after/2 >after/3
+    compare --max-total-growth off -f json
+    expect_status 3
+    expect_json '.undecided | map([.name, .before, .after])' '[["parse",400,380]]'
     compare -f json
-    expect_findings '["render"]'
+    expect_json '[.verdict, .regressions]' '["ok",[]]'
+}
+
+@test "a plain change needs few samples" {
+    mkdir before after
+    printf 'main;%s\n' 'sum 500' 'fill 380' 'show 30' | tee before/1 before/2 >before/3
+    printf 'main;%s\n' 'sum 10' 'fill 380' 'show 30' | tee after/1 after/2 >after/3
+    compare -f json
+    expect_json '[.verdict, .improvements[].name]' '["ok","sum"]'
+    pcg --baseline after -i before -f json
+    expect_json '.regressions[0].name' '"sum"'
+}
+
+@test "one run a side convicts a plain program, but not one with threads or a JIT" {
+    local caller
+    { steady && echo 'main;parse 100'; } >before
+    { steady && echo 'main;parse 600'; } >after
+    compare -f json
+    expect_findings '["parse"]'
+    for caller in start_thread 'serve_[j]'; do
+        sed "s/^/$caller;/" before >was
+        sed "s/^/$caller;/" after >is
+        pcg --baseline was -i is -f json
+        expect_status 3
+        expect_json '[.undecided[].name]' '["parse"]'
+    done
+}
+
+@test "a softirq counts where the program's own call runs it" {
+    side before
+    side after 'main;send;__sys_sendto;do_softirq;handle_softirqs;net_rx_action 600'
+    compare -f json
+    expect_findings '["net_rx_action"]'
+}
+
+@test "code without a name is blamed only if no caller explains it" {
+    side before 'main;copy 20' 'main;copy;[unknown] 200'
+    side after 'main;copy 20' 'main;copy;[unknown] 700'
+    compare -f json
+    expect_json '.regressions | map(.chain)' '[["copy","[unknown]"]]'
+    side before '[unknown] 200'
+    side after '[unknown] 700'
+    compare -f json
+    expect_findings '["[unknown]"]'
+}
+
+@test "a caller that loses its cost to a broken stack is not called faster" {
+    side before 'main;render 400' '[unknown];vfprintf 100'
+    side after 'main;render 100' '[unknown];vfprintf 900'
+    compare -f json
+    expect_json '[.regressions[].name, .improvements]' '["vfprintf",[]]'
+}
+
+@test "warnings are in Markdown, JSON and CSV too" {
+    side before '[unknown] 3000'
+    side after '[unknown] 3000'
+    compare -f json
+    expect_json '.warnings[0].text | test("^38% of samples .* no symbols")' true
+    compare -f markdown
+    expect_in_output '#### Warnings' '- `38% of samples '
+    compare -f csv
+    [[ $output == *$'\nwarnings,'*'38% of samples '* ]]
+}
+
+@test "a finding has its heaviest line" {
+    # lined COUNT: that many samples on line 7 of parse, beside 100 on line 5.
+    lined() {
+        timed 1000 100
+        local i
+        for ((i = 0; i < $1 + 100; i++)); do
+            printf 'pool-7 7/7 1.500000: 1000 cpu-clock: \n\t1f parse (/app)\n  parse.c:%d\n\t2f main (/app)\n\n' $((i < $1 ? 7 : 5))
+        done
+    }
+    lined 10 >before
+    lined 500 >after
+    compare -f json
+    expect_json '.regressions[0] | [.name, .file, .line]' '["parse","parse.c",7]'
+    compare
+    expect_in_output 'at: parse.c:7'
+}
+
+@test "a heap profile has the samples that were taken, not the objects that they stand for" {
+    require go
+    go build -o heap "$ROOT/tests/programs/heap.go"
+    ./heap before && ./heap after
+    pcg -i before --event alloc_space -f json
+    expect_json '.samples > 10 and .samples < 90 and .weight > 5e6' true
+    compare --event alloc_space
+    expect_status 3
+}
+
+@test "--bisect skips what cannot be told" {
+    steady 5 | tee before >after
+    compare --bisect
+    expect_status 125
+    compare --bisect nothing
+    expect_status 125
+    steady | tee before >after
+    compare --bisect
+    expect_status 0
+    pcg -i before --bisect
+    expect_status 125
+    expect_message '--bisect needs a comparison'
 }
 
 @test "something faster does not hide its slower sibling or callee" {
@@ -277,6 +416,8 @@ py::serve:/a/app.py|py::serve:/b/app.py|py::serve:app.py
 A$$Lambda$22/0x00007f1304007ae0.apply|A$$Lambda/0x800000025.apply|A$$Lambda.apply
 LambdaForm$MH/0x00007f13.invoke|LambdaForm$MH/0x00007f27.invoke|LambdaForm$MH.invoke
 jdk.$Proxy12.get_[j]|jdk.$Proxy3.get_[i]|jdk.$Proxy.get
+serve (shop.py:9)|serve (shop.py:10)|serve (shop.py)
+serve - shop.rb:9|serve - shop.rb:10|serve - shop.rb
 main.part.func1|main.part.func1|main.part.func1
 Cache.cold(int)|Cache.cold(int)|Cache.cold(int)
 END
@@ -362,6 +503,28 @@ END
     echo 'main;renamed 5' >>before
     compare --budget renamed=50
     expect_refusal 'would guard nothing'
+}
+
+@test "Markdown serves budgets and the differential tree" {
+    printf 'main;%s\n' 'load;```x 25' 'sort 75' | tee before >after
+    pcg -i after --budget load=20 -f markdown
+    expect_status 1
+    diff - <(echo "$output") <<'END'
+### Performance regressed: over budget
+
+#### Budgets
+
+- **Over**: `load` takes 25.00%, of at most 20%
+
+````text
+100.0% main
+- 75.0% sort
+- 25.0% load
+- - 25.0% ```x
+````
+END
+    compare --report tree -f markdown
+    expect_in_output $'````text\nbefore  after  change' ' 75.0%  75.0%   +0.0%  - sort'
 }
 
 @test "the differential tree shows mean runs, and removed code" {

@@ -113,3 +113,13 @@ expect_kept() {
     pcg --event cpu-clock --event page-faults --report functions -f json --run ./wordcount 1000000
     expect_json '.totals | map_values(.samples > 0)' '{"cpu-clock":true,"page-faults":true}'
 }
+
+@test "-o spares a script, and any file that the command names" {
+    printf '#!/bin/sh\ntrue\n' >job.sh
+    echo true >steps
+    pcg -o job.sh <<<'main 1'
+    expect_refusal 'job.sh is a program'
+    pcg -o steps --run sh steps
+    expect_refusal 'steps is also an input'
+    [[ $(<steps) == true ]]
+}

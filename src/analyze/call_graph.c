@@ -12,6 +12,7 @@ struct graph_builder {
     const struct view *view;
     frame_id *caller_of; /* by frame id */
     call_list *lists;    /* by thread */
+    bool by_line;
 };
 
 static struct call *call_between(struct graph_thread *thread, frame_id caller, function_id callee)
@@ -41,7 +42,10 @@ static void add_row(const struct graph_builder *builder, struct graph_thread *th
         call->outermost_weight += thread->last_seen[callee] != row ? row->weight : 0;
         thread->last_seen[callee] = row;
     }
-    call_between(thread, caller, NO_FUNCTION)->outermost_weight += row->weight;
+    struct call *last = call_between(
+        thread, caller, builder->by_line && stack->leaf == NO_FRAME ? CUT_CALLEES : NO_FUNCTION);
+    last->samples.total += row->samples;
+    last->outermost_weight += row->weight;
 }
 
 static void add_share(void *context, size_t index)
@@ -60,7 +64,8 @@ static void add_share(void *context, size_t index)
 call_list call_graph_build(const struct view *view, bool by_line)
 {
     size_t threads = view_threads(view, view->row_count);
-    struct graph_builder builder = {view, frames_alike(view, by_line), NEW(call_list, threads)};
+    struct graph_builder builder = {view, frames_alike(view, by_line), NEW(call_list, threads),
+                                    by_line};
     parallel_run(threads, add_share, &builder);
     call_list calls = {0};
     for (size_t i = 0; i < threads; i++)

@@ -5,6 +5,9 @@
 #include "analyze/costs.h"
 #include "analyze/row_sum.h"
 
+/* The callee of a frame whose callees have been cut off, where calls are by line. */
+#define CUT_CALLEES (NO_FUNCTION - 1)
+
 struct call {
     frame_id caller;    /* NO_FRAME for the call of an outermost frame */
     function_id callee; /* NO_FUNCTION for the time in the calling frame itself */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analyze/moved_lines.h"
 #include "analyze/row_sum.h"
 #include "base/parallel.h"
 
@@ -50,6 +51,13 @@ static int compare_sites(const void *left, const void *right, void *context)
     return order ? order : COMPARE(a->line, b->line);
 }
 
+static void sort_sites(const struct view *view, site_list *sites, enum cost_order order)
+{
+    if (sites->count)
+        qsort_r(sites->items, sites->count, sizeof *sites->items, compare_sites,
+                &(struct sorting){view, order});
+}
+
 /* Gives the sites their costs, drops those that no row reaches, sorts the rest, and frees the sums
  * of each thread. */
 static void settle_sites(const struct view *view, site_list *sites, struct sum **sums,
@@ -70,9 +78,7 @@ static void settle_sites(const struct view *view, site_list *sites, struct sum *
             sites->items[kept++] = site;
     }
     sites->count = kept;
-    if (kept)
-        qsort_r(sites->items, kept, sizeof *sites->items, compare_sites,
-                &(struct sorting){view, order});
+    sort_sites(view, sites, order);
     for (size_t thread = 0; thread < threads; thread++)
         free(sums[thread]);
 }
@@ -147,6 +153,10 @@ site_list costs_of_lines(const struct view *view, enum cost_order order, struct 
     frame_id *site_of = frames_alike(view, true);
     add_up(view, site_of, &sites, order, arena);
     free(site_of);
+    if (first_column(view)->baseline) {
+        match_moved_lines(view, &sites, arena);
+        sort_sites(view, &sites, order);
+    }
     return sites;
 }
 
@@ -181,8 +191,19 @@ struct neighbors costs_of_neighbors(const struct view *view, struct arena *arena
     return found;
 }
 
+bool column_has_lines(const struct column *column)
+{
+    for (size_t i = column->first_run; i < column->first_run + column->run_count; i++)
+        if (column->metrics[i] && (metric_fields(column->metrics[i]) & FIELD_SRCLINE))
+            return true;
+    return false;
+}
+
 bool view_has_lines(const struct view *view)
 {
+    const struct column *column = first_column(view);
+    if (column->baseline)
+        return column_has_lines(column) && column_has_lines(column->baseline);
     for (size_t i = 0; i < view->profile->frames.count; i++)
         if (view->profile->frames.items[i].file)
             return true;

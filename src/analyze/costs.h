@@ -5,8 +5,6 @@
 
 #include "query/view.h"
 
-#define NO_FUNCTION UINT32_MAX
-
 enum cost_order { BY_SELF, BY_TOTAL };
 
 struct cost {
@@ -25,6 +23,8 @@ struct site {
 typedef ARRAY(struct site) site_list;
 
 site_list costs_of_functions(const struct view *view, enum cost_order order, struct arena *arena);
+
+/* With a baseline, lines are numbered as they are after the change. */
 site_list costs_of_lines(const struct view *view, enum cost_order order, struct arena *arena);
 
 /* Who calls the frames that the one symbol matches, and whom they call, by total. */
@@ -55,7 +55,8 @@ static inline uint64_t cost_part(struct cost cost, enum cost_order which)
  * in more than that. The caller frees it. */
 frame_id *frames_alike(const struct view *view, bool by_line);
 
-/* Whether any frame has a source line. */
+/* Whether some frames have a source line; with a baseline, on both sides. */
 bool view_has_lines(const struct view *view);
+bool column_has_lines(const struct column *column);
 
 #endif

@@ -27,14 +27,13 @@ static bool fail_for_field(const struct input *input, const struct requirement *
                 field_name(need->field));
 }
 
-static bool check_field(const struct view *view, const struct column *column,
-                        const struct requirement *need, struct error *err)
+static bool check_field(const struct column *column, const struct requirement *need,
+                        struct error *err)
 {
-    /* Whether frames have lines depends on the code that was hit, so one input with them will do.
-     */
-    if (need->field == FIELD_SRCLINE && (column_fields(view, column).any & FIELD_SRCLINE))
+    /* Whether frames have lines depends on the code that was hit, so one run with them will do. */
+    if (need->field == FIELD_SRCLINE && column_has_lines(column))
         return true;
-    for (size_t i = 0; i < view->profile->inputs.count; i++) {
+    for (size_t i = column->first_run; i < column->first_run + column->run_count; i++) {
         const struct metric *metric = column->metrics[i];
         if (metric && (need->field < FIELD_IP || metric->counts.kept) &&
             !(metric_fields(metric) & need->field))
@@ -62,9 +61,10 @@ static bool check_fields(const struct view *view, const struct plan *plan, struc
         {granularity == BY_LINE || granularity == BY_FILE, FIELD_SRCLINE, "this --granularity"},
         {plan->kind->make == make_lines, FIELD_SRCLINE, "this report"},
     };
-    for (size_t i = 0; i < MAX(query->events.count, 1); i++)
+    size_t asked = first_column(view)->baseline ? view->columns.count : MAX(query->events.count, 1);
+    for (size_t i = 0; i < asked; i++)
         for (const struct requirement *need = needs; need < needs + COUNT_OF(needs); need++)
-            if (need->applies && !check_field(view, &view->columns.items[i], need, err))
+            if (need->applies && !check_field(&view->columns.items[i], need, err))
                 return false;
     return true;
 }

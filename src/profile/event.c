@@ -70,6 +70,11 @@ static bool is_kind_of_core(struct span pmu)
            span_starts_with(pmu, "apple_");
 }
 
+bool event_names_core(const char *event)
+{
+    return is_kind_of_core(parts_of(span_of(event)).pmu);
+}
+
 const char *event_name(struct profile *profile, struct span recorded)
 {
     struct event_parts parts = parts_of(recorded);

@@ -9,6 +9,9 @@
 /* The name under which an event counts: all kinds of core of one CPU share one. */
 const char *event_name(struct profile *profile, struct span recorded);
 
+/* Whether it names one kind of core. */
+bool event_names_core(const char *event);
+
 enum likeness {
     EVENTS_DIFFER,
     EVENTS_ALIKE,     /* cpu-clock and task-clock, or perf's two names for one event */

@@ -148,6 +148,9 @@ static bool add_column(struct view *view, const char *wanted, const char *asked,
                          &view->notes, err) ||
         !claim_names(view, &column, owners, err))
         return false;
+    if (asked && event_names_core(asked))
+        notes_add(&view->notes, "note: all kinds of core add up, also for %s; --cpu chooses some",
+                  asked);
     ARRAY_PUSH(view->columns, column);
     return true;
 }

@@ -9,6 +9,7 @@
 #include "query/weighing.h"
 
 #define NO_COLUMN UINT32_MAX
+#define NO_FUNCTION UINT32_MAX
 
 typedef uint32_t function_id;
 

@@ -1,6 +1,5 @@
 #include "report/calls.h"
 
-#include "analyze/call_graph.h"
 #include "analyze/distinct_rows.h"
 
 #define GRAPH_MIN_PERCENT 0.5
@@ -17,17 +16,21 @@ static struct call_listing *add_listing(struct report *report)
     return report->calls = arena_zeroed(&report->arena, sizeof *report->calls);
 }
 
+static uint32_t rank_of(const uint32_t *ranks, function_id function)
+{
+    return function < CUT_CALLEES ? ranks[function] : function;
+}
+
 static int compare_calls(const void *left, const void *right, void *context)
 {
     const struct listed_call *a = left, *b = right;
     const uint32_t *ranks = context;
-    int order = COMPARE(a->caller == NO_FUNCTION ? UINT32_MAX : ranks[a->caller],
-                        b->caller == NO_FUNCTION ? UINT32_MAX : ranks[b->caller]);
+    int order = COMPARE(rank_of(ranks, a->caller), rank_of(ranks, b->caller));
     order = order ? order : compare_strings(a->file, b->file);
     order = order ? order : COMPARE(a->line, b->line);
     return order ? order
-                 : COMPARE(a->callee == NO_FUNCTION ? 0 : ranks[a->callee] + 1,
-                           b->callee == NO_FUNCTION ? 0 : ranks[b->callee] + 1);
+                 : COMPARE(a->callee == NO_FUNCTION ? 0 : rank_of(ranks, a->callee) + 1,
+                           b->callee == NO_FUNCTION ? 0 : rank_of(ranks, b->callee) + 1);
 }
 
 /* Also adds up those that come twice. */
@@ -80,7 +83,7 @@ bool make_line_calls(struct report *report, struct error *err)
     call_list calls = call_graph_build(view, true);
     bool *is_called = NEW(bool, view->functions.count);
     for (const struct call *call = calls.items; call < calls.items + calls.count; call++)
-        if (call->caller != NO_FRAME && call->callee != NO_FUNCTION)
+        if (call->caller != NO_FRAME && call->callee < CUT_CALLEES)
             is_called[call->callee] = true;
 
     /* Viewers take a called function's total from the calls into it. So where it is also the
@@ -96,6 +99,9 @@ bool make_line_calls(struct report *report, struct error *err)
         }
         if (call->caller != NO_FRAME || is_called[call->callee])
             ARRAY_PUSH(listing->calls, listed);
+        if (call->callee == CUT_CALLEES)
+            ARRAY_PUSH(listing->calls,
+                       (struct listed_call){CUT_CALLEES, NO_FUNCTION, .weight = listed.weight});
     }
     sort_calls(view, listing);
     free(is_called);

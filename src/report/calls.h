@@ -2,6 +2,7 @@
 #ifndef REPORT_CALLS_H
 #define REPORT_CALLS_H
 
+#include "analyze/call_graph.h"
 #include "report/report.h"
 
 /* A call, or with no callee the time on a line itself. NO_FUNCTION calls outermost frames. */

@@ -25,6 +25,11 @@ bool budgets_measure(const struct view *view, const struct report_options *optio
     uint64_t all = first_column(view)->all.weight;
     for (size_t i = 0; i < view->budgets.count; i++) {
         const struct symbol_count *count = &view->budgets.items[i];
+        if (!count->amounts[0].samples && view->event_count > 1)
+            return fail(err,
+                        "--budget: no sample of the first event, %s, has '%s', so the budget would "
+                        "guard nothing",
+                        first_column(view)->title, count->symbol);
         if (!count->amounts[0].samples)
             return fail_for_symbol(view, "--budget: ", count->symbol,
                                    ", so the budget would guard nothing", err);

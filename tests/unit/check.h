@@ -2,6 +2,7 @@
 #ifndef TESTS_UNIT_CHECK_H
 #define TESTS_UNIT_CHECK_H
 
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -21,6 +22,12 @@ static inline uint64_t draw(uint64_t *seed, uint64_t limit)
     mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9u;
     mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111ebu;
     return (mixed ^ mixed >> 31) % limit;
+}
+
+static inline double draw_normal(uint64_t *state)
+{
+    double first = ((double)draw(state, UINT32_MAX) + 0.5) / UINT32_MAX;
+    return sqrt(-2 * log(first)) * cos(2 * M_PI * (double)draw(state, UINT32_MAX) / UINT32_MAX);
 }
 
 #endif

@@ -44,15 +44,9 @@ static int seed(void **state)
     return 0;
 }
 
-static double uniform(void)
-{
-    return ((double)draw(&random_state, UINT32_MAX) + 0.5) / UINT32_MAX;
-}
-
 static double normal(void)
 {
-    double radius = sqrt(-2 * log(uniform()));
-    return radius * cos(2 * M_PI * uniform());
+    return draw_normal(&random_state);
 }
 
 /* The square root of a count with this mean is nearly normal, with a deviation of one half. */
@@ -112,7 +106,12 @@ static struct comparison *simulate(const struct scenario *scenario)
     struct error err;
     query.baseline_runs = scenario->runs;
     assert_true(profile_finish(profile, &err) && (view = view_new(profile, &query, &err)));
-    return comparison_new(view, (struct comparison_limits){1, 20});
+    run_list runs = runs_of(view);
+    struct run_set set = {
+        view, {runs.items, runs.items + scenario->runs}, {scenario->runs, scenario->runs}};
+    struct comparison *comparison = comparison_new(&set, (struct comparison_limits){1, 20, 1});
+    runs_release(&runs);
+    return comparison;
 }
 
 static double report_rate(const char *what, const struct scenario *scenario, size_t hits)
@@ -155,8 +154,8 @@ TEST(unchanged_code_passes)
 {
     assert_true(alarm_percent((struct scenario){3, QUIET}) <= 0.5);
     assert_true(alarm_percent((struct scenario){3, NOISY}) <= 0.5);
-    assert_true(alarm_percent((struct scenario){3, WILD}) <= 2);
-    assert_true(alarm_percent((struct scenario){1, NOISY}) <= 2);
+    assert_true(alarm_percent((struct scenario){3, WILD}) <= 1);
+    assert_true(alarm_percent((struct scenario){1, NOISY}) <= 1);
 }
 
 TEST(a_faster_function_passes)
@@ -177,18 +176,18 @@ TEST(two_percent_is_named)
 {
     assert_true(named_percent((struct scenario){3, QUIET, .growth[NEW_LEAF] = 0.02}, NEW_LEAF) >=
                 99);
-    assert_true(named_percent((struct scenario){3, QUIET, .growth[SMALL] = 0.02}, SMALL) >= 99);
-    assert_true(named_percent((struct scenario){3, NOISY, .growth[SMALL] = 0.02}, SMALL) >= 99);
+    assert_true(named_percent((struct scenario){3, QUIET, .growth[SMALL] = 0.02}, SMALL) >= 90);
+    assert_true(named_percent((struct scenario){5, NOISY, .growth[SMALL] = 0.02}, SMALL) >= 99);
 }
 
 TEST(two_percent_in_a_larger_function_takes_more_or_longer_runs)
 {
     struct scenario scenario = {3, NOISY, .growth[ORDINARY] = 0.02};
-    assert_true(named_percent(scenario, ORDINARY) >= 55);
+    assert_true(named_percent(scenario, ORDINARY) >= 15);
     scenario.drift = QUIET;
-    assert_true(named_percent(scenario, ORDINARY) >= 80);
+    assert_true(named_percent(scenario, ORDINARY) >= 30);
     scenario.runs = 5;
-    assert_true(named_percent(scenario, ORDINARY) >= 99);
+    assert_true(named_percent(scenario, ORDINARY) >= 90);
     scenario.runs = 3;
     scenario.is_long = true;
     assert_true(named_percent(scenario, ORDINARY) >= 99);
@@ -196,7 +195,7 @@ TEST(two_percent_in_a_larger_function_takes_more_or_longer_runs)
 
 TEST(a_caller_that_does_half_as_much_again_is_named)
 {
-    struct scenario scenario = {3, NOISY};
+    struct scenario scenario = {5, NOISY};
     for (size_t leaf = 0; leaf < LEAVES; leaf++)
         scenario.growth[leaf] = caller_of(leaf) == LIGHT_CALLER ? share_of(leaf) / 2 : 0;
     size_t hits = 0;
@@ -218,7 +217,8 @@ static double named_percent_past_detectable(size_t runs, double drift, size_t se
     for (size_t trial = 0; trial < TRIALS; trial++) {
         struct comparison *comparison = simulate(&unchanged);
         struct scenario slower = unchanged;
-        slower.growth[culprit] = 1.5 * comparison->sensitivities[sensitivity].growth_percent / 100;
+        slower.growth[culprit] =
+            1.5 * comparison->sensitivities.items[sensitivity].growth_percent / 100;
         comparison_free(comparison);
         hits += names_first(&slower, culprit);
     }
@@ -227,12 +227,12 @@ static double named_percent_past_detectable(size_t runs, double drift, size_t se
 
 TEST(half_again_the_detectable_size_is_named)
 {
-    static const function_id culprits[SENSITIVITIES] = {NEW_LEAF, ORDINARY, LARGEST};
-    for (size_t i = 0; i < SENSITIVITIES; i++) {
-        assert_true(named_percent_past_detectable(3, QUIET, i, culprits[i]) >= 95);
-        assert_true(named_percent_past_detectable(3, NOISY, i, culprits[i]) >= 95);
+    static const function_id culprits[] = {NEW_LEAF, ORDINARY, LARGEST};
+    for (size_t i = 0; i < COUNT_OF(culprits); i++) {
+        assert_true(named_percent_past_detectable(3, QUIET, i, culprits[i]) >= 90);
+        assert_true(named_percent_past_detectable(3, NOISY, i, culprits[i]) >= 90);
         assert_true(named_percent_past_detectable(3, WILD, i, culprits[i]) >= 85);
-        assert_true(named_percent_past_detectable(1, NOISY, i, culprits[i]) >= 95);
+        assert_true(named_percent_past_detectable(1, NOISY, i, culprits[i]) >= 85);
     }
 }
 

@@ -6,14 +6,14 @@
 #define USUAL_DEGREES 8 /* of freedom: how many repeats the usual noise is worth */
 #define MISS_RATE 0.1   /* at the size that is printed as detectable */
 
-double even_scale(double weight, double sample_weight)
+double even_scale(double weight, double sample_weight, double drift)
 {
-    return 2 / LEAST_DRIFT * asinh(LEAST_DRIFT * sqrt(weight / sample_weight));
+    return 2 / drift * asinh(drift * sqrt(weight / sample_weight));
 }
 
-static double from_even_scale(double even, double sample_weight)
+static double from_even_scale(double even, double sample_weight, double drift)
 {
-    return sample_weight * square(sinh(even * LEAST_DRIFT / 2) / LEAST_DRIFT);
+    return sample_weight * square(sinh(even * drift / 2) / drift);
 }
 
 struct scatter scatter_of(const struct noise *noise, const struct series *series)
@@ -22,7 +22,8 @@ struct scatter scatter_of(const struct noise *noise, const struct series *series
     double seen[SIDES] = {0};
     for (size_t run = 0; run < run_count(noise->set); run++) {
         enum side side = run_side(noise->set, run);
-        double even = even_scale(series->weights[run] / noise->sizes[run], series->sample_weight);
+        double even = even_scale(series->weights[run] / noise->sizes[run], series->sample_weight,
+                                 noise->drift);
         double step = even - scatter.mean[side];
         scatter.mean[side] += step / ++seen[side];
         scatter.squares[side] += step * (even - scatter.mean[side]);
@@ -45,9 +46,8 @@ static struct even_error even_error(const struct noise *noise, const struct scat
         by_side += scatter->squares[side] / fmax(runs - 1, 1) / runs;
     }
     double pooled = (scatter->squares[BEFORE] + scatter->squares[AFTER]) / fmax(repeats, 1);
-    double usual = shares * noise->usual_variance,
-           variance = fmax(usual, fmax(shares * pooled, by_side));
-    return (struct even_error){sqrt(variance), repeats + USUAL_DEGREES * usual / variance};
+    double variance = fmax(shares * fmax(1, pooled), by_side);
+    return (struct even_error){sqrt(variance), repeats + USUAL_DEGREES * shares / variance};
 }
 
 static void test_apart(const struct noise *noise, const struct series *series,
@@ -57,13 +57,13 @@ static void test_apart(const struct noise *noise, const struct series *series,
     struct even_error error = even_error(noise, &scatter);
     double sample = series->sample_weight;
     for (enum side side = BEFORE; side < SIDES; side++) {
-        double lighter = from_even_scale(scatter.mean[other_side(side)], sample);
-        estimate->t[side] =
-            (scatter.mean[side] - even_scale(lighter * noise->allowance[side], sample)) /
-            error.size;
+        double lighter = from_even_scale(scatter.mean[other_side(side)], sample, noise->drift);
+        estimate->t[side] = (scatter.mean[side] -
+                             even_scale(lighter * noise->allowance[side], sample, noise->drift)) /
+                            error.size;
     }
     double middle = (estimate->mean[BEFORE] + estimate->mean[AFTER] + sample) / 2;
-    estimate->error = error.size * middle / sqrt(precision_of(middle, sample));
+    estimate->error = error.size * middle / sqrt(precision_of(middle, sample, noise->drift));
     estimate->degrees = error.degrees;
 }
 
@@ -99,11 +99,17 @@ double t_at_rate(double rate, double degrees)
 static double growth_to_reach(const struct noise *noise, double weight, double sample_weight,
                               const struct scatter *scatter, double rate)
 {
-    struct even_error error = even_error(noise, scatter);
+    /* The runs that show the growth may well scatter by a standard deviation more than is usual. */
+    struct scatter unlucky = *scatter;
+    double excess = 1 + sqrt(2 / fmax(repeats_of(noise->set), 1));
+    for (enum side side = BEFORE; side < SIDES; side++)
+        unlucky.squares[side] =
+            fmax(scatter->squares[side], excess * (double)(noise->set->counts[side] - 1));
+    struct even_error error = even_error(noise, &unlucky);
     double even =
-        even_scale(weight * noise->allowance[AFTER], sample_weight) +
+        even_scale(weight * noise->allowance[AFTER], sample_weight, noise->drift) +
         (t_at_rate(rate, error.degrees) + t_at_rate(MISS_RATE, error.degrees)) * error.size;
-    return from_even_scale(even, sample_weight) / noise->speed - weight;
+    return from_even_scale(even, sample_weight, noise->drift) / noise->speed - weight;
 }
 
 double least_detectable(const struct noise *noise, const struct series *series, double rate)

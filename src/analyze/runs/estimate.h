@@ -13,8 +13,8 @@ struct noise {
     const struct run_set *set;
     bool is_paired;
     double alarm_rate;
-    double *sizes;         /* by run: how long it took, among the runs of its side */
-    double usual_variance; /* on the even scale, where the assumed noise has 1 */
+    double *sizes; /* by run: how long it took, among the runs of its side */
+    double drift;  /* the usual one, and at least LEAST_DRIFT */
 
     /* The factor that the machine has put on the costs after the change: the best guess, and the
      * most that it may have put on each side against the other. */
@@ -45,14 +45,14 @@ double least_detectable(const struct noise *noise, const struct series *series, 
 double least_detectable_at(const struct noise *noise, double weight, double sample_weight,
                            double rate);
 
-/* A weight on the scale where counting and the least drift together have a variance of 1. It is
+/* A weight on the scale where counting and drift together have a variance of 1. It is
  * like a square root for few samples, and like a logarithm for many. */
-double even_scale(double weight, double sample_weight);
+double even_scale(double weight, double sample_weight, double drift);
 
 /* The inverse of the variance of a weight's logarithm, by the same two kinds of noise. */
-static inline double precision_of(double weight, double sample_weight)
+static inline double precision_of(double weight, double sample_weight, double drift)
 {
-    return weight / (sample_weight + LEAST_DRIFT * LEAST_DRIFT * weight);
+    return weight / (sample_weight + drift * drift * weight);
 }
 
 /* A series on the even scale, with each run divided by its size. */

@@ -60,7 +60,7 @@ static void add_leads(struct search *search, const struct series *series, enum c
     for (size_t run = 0; run < runs; run++)
         values[run] =
             even_scale(series->weights[run] / (kind == CHANGE_TOTAL ? 1 : search->sizes[run]),
-                       series->sample_weight);
+                       series->sample_weight, LEAST_DRIFT);
     shift_list shifts = shifts_find(values, runs);
     for (size_t i = 0; i < shifts.count; i++) {
         struct run_set sides = sides_of(search, shifts.items[i]);

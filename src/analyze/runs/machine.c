@@ -1,41 +1,38 @@
 #include "analyze/runs/machine.h"
 
 #include <float.h>
+#include <gsl/gsl_cdf.h>
 #include <math.h>
 
-#include "analyze/median.h"
+#define LONE_RUN_DRIFT 0.05   /* of a whole run, where no other shows it */
+#define LONE_RUN_DEGREES 4    /* of freedom: how many repeats that guess is worth */
+#define ERRORS_OF_MEDIAN 1.25 /* against those of a mean */
+#define ERRORS_OF_DOUBT 2     /* within which two factors pass for the same */
+#define ERRORS_OF_DISSENT 3   /* more, since any of many functions can dissent */
 
-#define LONE_RUN_DRIFT 0.05    /* of a whole run, where no other shows it */
-#define LONE_RUN_DEGREES 4     /* of freedom: how many repeats that guess is worth */
-#define ERRORS_OF_MEDIAN 1.25  /* against those of a mean */
-#define MEDIAN_OF_SQUARE 0.455 /* of a normal variable */
-#define ERRORS_OF_DOUBT 2      /* within which two factors pass for the same */
-#define ERRORS_OF_DISSENT 3    /* more, since any of many functions can dissent */
-
-/* What one function says of the factor between the sides, as a logarithm. */
+/* What one function says: mostly of a factor, as its logarithm. */
 struct witness {
-    double factor, precision;
+    double value, precision;
 };
 
 typedef ARRAY(struct witness) witness_list;
 
-static int compare_factors(const void *left, const void *right)
+static int compare_values(const void *left, const void *right)
 {
     const struct witness *a = left, *b = right;
-    return a->factor != b->factor ? COMPARE(a->factor, b->factor)
-                                  : COMPARE(a->precision, b->precision);
+    return a->value != b->value ? COMPARE(a->value, b->value) : COMPARE(a->precision, b->precision);
 }
 
 /* Each counts by its precision, so that no large function decides alone. Empties the list. */
 static struct witness take_median_witness(witness_list *witnesses)
 {
     double precision = 0, passed = 0, factor = 0;
-    ARRAY_SORT(*witnesses, compare_factors);
+    ARRAY_SORT(*witnesses, compare_values);
     for (size_t i = 0; i < witnesses->count; i++)
         precision += witnesses->items[i].precision;
     for (size_t i = 0; i < witnesses->count && 2 * passed < precision; i++) {
         passed += witnesses->items[i].precision;
-        factor = witnesses->items[i].factor;
+        factor = witnesses->items[i].value;
     }
     witnesses->count = 0;
     return (struct witness){factor, precision / square(ERRORS_OF_MEDIAN)};
@@ -53,11 +50,11 @@ static void size_side(const struct run_set *set, const struct table *self, enum 
         for (size_t i = 0; i < self->series.count; i++) {
             const struct series *series = &self->series.items[i];
             if (series->weights[run] > 0)
-                ARRAY_PUSH(witnesses,
-                           (struct witness){log(series->weights[run] / means[i]),
-                                            precision_of(means[i], series->sample_weight)});
+                ARRAY_PUSH(witnesses, (struct witness){log(series->weights[run] / means[i]),
+                                                       precision_of(means[i], series->sample_weight,
+                                                                    LEAST_DRIFT)});
         }
-        sum += sizes[run] = exp(take_median_witness(&witnesses).factor);
+        sum += sizes[run] = exp(take_median_witness(&witnesses).value);
     }
     for (size_t run = first; run < end; run++)
         sizes[run] *= (double)set->counts[side] / sum;
@@ -73,52 +70,59 @@ double *run_sizes(const struct run_set *set, const struct table *self)
     return sizes;
 }
 
-static struct witness witness_of(const struct run_set *set, const struct series *series)
+static struct witness witness_of(const struct noise *noise, const struct series *series)
 {
+    const struct run_set *set = noise->set;
     double mean[SIDES], variance = 0;
     for (enum side side = BEFORE; side < SIDES; side++) {
         mean[side] = series_mean(set, series, side);
         if (mean[side] <= 0)
             return (struct witness){0};
-        variance += 1 / precision_of(mean[side], series->sample_weight) / (double)set->counts[side];
+        variance += 1 / precision_of(mean[side], series->sample_weight, noise->drift) /
+                    (double)set->counts[side];
     }
     return (struct witness){log(mean[AFTER] / mean[BEFORE]), 1 / variance};
 }
 
 /* The weighted median of all but the largest function, which could not be told from the machine if
  * it were its own witness. */
-static struct witness common_factor(const struct run_set *set, const struct table *self)
+static struct witness common_factor(const struct noise *noise, const struct table *self)
 {
-    const struct series *largest = table_largest(set, self);
+    const struct series *largest = table_largest(noise->set, self);
     witness_list witnesses = {0};
     for (size_t i = 0; i < self->series.count; i++)
         if (&self->series.items[i] != largest)
-            ARRAY_PUSH(witnesses, witness_of(set, &self->series.items[i]));
+            ARRAY_PUSH(witnesses, witness_of(noise, &self->series.items[i]));
     struct witness median = take_median_witness(&witnesses);
     free(witnesses.items);
     return median;
 }
 
-/* The median function's. Without repeats, it shows only in how the functions differ between the
- * sides; one more at the assumed noise keeps a program's few functions from being their own
- * measure. */
-static double usual_variance(const struct noise *noise, const struct table *self, double factor)
+/* The median function's, from what its scatter has beyond the noise of counting. Without repeats,
+ * that shows only in how the functions differ between the sides. A witness for the least drift
+ * keeps a program's few functions from being their own measure. */
+static double usual_drift(const struct noise *noise, const struct table *self)
 {
-    double repeats = repeats_of(noise->set);
-    number_list variances = {0};
-    ARRAY_PUSH(variances, 1);
+    double repeats = repeats_of(noise->set), most = 0, factor = common_factor(noise, self).value;
+    double by_chance = gsl_cdf_chisq_Pinv(0.5, fmax(repeats, 1));
+    witness_list excesses = {0};
     for (size_t i = 0; i < self->series.count; i++) {
-        struct witness witness = witness_of(noise->set, &self->series.items[i]);
-        struct scatter scatter = scatter_of(noise, &self->series.items[i]);
+        const struct series *series = &self->series.items[i];
+        struct witness witness = witness_of(noise, series);
+        struct scatter scatter = scatter_of(noise, series);
+        double squares = repeats > 0 ? scatter.squares[BEFORE] + scatter.squares[AFTER]
+                                     : square(witness.value - factor) * witness.precision;
+        double precision = precision_of(series_mean(noise->set, series, BEFORE),
+                                        series->sample_weight, noise->drift);
         if (witness.precision > 0)
-            ARRAY_PUSH(variances, repeats > 0
-                                      ? (scatter.squares[BEFORE] + scatter.squares[AFTER]) / repeats
-                                      : square(witness.factor - factor) * witness.precision /
-                                            MEDIAN_OF_SQUARE);
+            ARRAY_PUSH(excesses,
+                       (struct witness){(squares / by_chance - 1) / precision, witness.precision});
+        most = fmax(most, witness.precision);
     }
-    double median = take_median(&variances);
-    free(variances.items);
-    return fmax(1, median);
+    ARRAY_PUSH(excesses, (struct witness){0, most});
+    double excess = take_median_witness(&excesses).value;
+    free(excesses.items);
+    return sqrt(square(noise->drift) + fmax(0, excess));
 }
 
 /* Sets the total's estimate by the logarithms of the runs, and returns half of its interval. */
@@ -178,10 +182,11 @@ static struct whole_runs measure_apart(struct noise *noise, const struct table *
     whole.least_factor = factor * exp(-bound);
     whole.most_factor = factor * exp(bound);
 
-    struct witness common = common_factor(set, self);
-    double guess = common.factor,
+    noise->drift = LEAST_DRIFT;
+    noise->drift = usual_drift(noise, self);
+    struct witness common = common_factor(noise, self);
+    double guess = common.value,
            doubt = fmin(ERRORS_OF_DOUBT / sqrt(common.precision), log(DBL_MAX) / 4);
-    noise->usual_variance = usual_variance(noise, self, guess);
     whole.is_alike = (whole.least_factor > 1 || whole.most_factor < 1) && fabs(guess) > doubt &&
                      nearly_all_agree(*noise, self, guess);
     bound = whole.is_alike ? INFINITY : bound;

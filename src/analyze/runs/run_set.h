@@ -5,8 +5,6 @@
 
 #include "query/view.h"
 
-#define NO_FUNCTION UINT32_MAX
-
 enum side { BEFORE, AFTER, SIDES };
 
 struct measured_run {

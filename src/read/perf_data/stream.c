@@ -196,6 +196,7 @@ static bool unpack_more(struct stream *stream, struct error *err)
     stream->has_more_unpacked = stream->packed.pos < stream->packed.size || room.pos == room.size;
     if (!ZSTD_isError(result))
         return true;
+    memory_check_errno();
     error_set(err, "damaged compressed data: %s", ZSTD_getErrorName(result));
     return fail_at_record(stream->packed_record, err);
 }

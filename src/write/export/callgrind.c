@@ -43,11 +43,13 @@ static const char *write_function(struct callgrind *writer, function_id function
 {
     const struct report *report = writer->document->report;
     struct function_home home =
-        function == NO_FUNCTION ? (struct function_home){0} : report->calls->homes[function];
+        function >= CUT_CALLEES ? (struct function_home){0} : report->calls->homes[function];
     write_name(writer, is_callee ? "cob" : "\nob", &writer->objects, home.dso);
     write_name(writer, is_callee ? "cfi" : "fl", &writer->files, home.file);
     write_name(writer, is_callee ? "cfn" : "fn", &writer->functions,
-               entry_of_site(report->view, &(struct site){function}).name);
+               function == CUT_CALLEES
+                   ? "[callees]"
+                   : entry_of_site(report->view, &(struct site){function}).name);
     return home.file;
 }
 

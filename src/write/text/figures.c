@@ -87,7 +87,7 @@ static void write_change(struct text *text, struct change_percents percents)
                 "%+6.1f%%  ", percents.change);
 }
 
-static void write_amount(struct text *text, const struct column *column, uint64_t weight)
+void text_amount(struct text *text, const struct column *column, uint64_t weight)
 {
     struct buffer amount = {0};
     append_amount(&amount, column, (double)weight);
@@ -127,7 +127,7 @@ void text_figures(struct text *text, const struct section *section, unsigned par
                                           : STYLE_PLAIN,
                         "%5.1f%%", percent);
             if (amount_of(view, i, parts, part))
-                write_amount(text, &view->columns.items[i], weight);
+                text_amount(text, &view->columns.items[i], weight);
             text_printf(text, STYLE_PLAIN, "  ");
         }
     }

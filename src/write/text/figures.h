@@ -10,4 +10,7 @@ void text_figures_heading(struct text *text, unsigned parts, const char *last);
 void text_figures(struct text *text, const struct section *section, unsigned parts,
                   const struct cost *costs);
 
+/* A weight in its unit, in a column of fixed width. */
+void text_amount(struct text *text, const struct column *column, uint64_t weight);
+
 #endif

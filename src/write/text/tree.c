@@ -1,6 +1,7 @@
 /* The text of `tree` and `summary`, whose layout scripts may rely on. */
 #include <inttypes.h>
 
+#include "write/amounts.h"
 #include "write/layouts.h"
 #include "write/text/figures.h"
 
@@ -39,6 +40,11 @@ static void write_symbol(struct text *text, const struct section *section,
         struct amount amount = entry ? entry->amounts[i] : column->all;
         text_printf(text, STYLE_PLAIN, "%8" PRIu64 " %5.1f ", amount.samples,
                     section_percent(section, column, amount.weight));
+        if (document_names_event(text->document) && amount_heading(column) &&
+            column_needs_naming(column)) {
+            text_amount(text, column, amount.weight);
+            text_printf(text, STYLE_PLAIN, "  ");
+        }
     }
     text_name(text, STYLE_BOLD, entry ? entry->name : "all", 0);
     text_newline(text);
