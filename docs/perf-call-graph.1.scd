@@ -48,7 +48,11 @@ the same name are one function, whichever library they are in.
 	How *--run* finds callers. The default is frame pointers.
 
 *--frequency* _hz_
-	Samples a second for *--run*.
+	Samples a second, for what this program records.
+
+*--save* _path_
+	For *--before*, keep a saved profile of each run in _path_/before and
+	_path_/after, which must be new or empty.
 
 *--symfs* _directory_
 	Look below _directory_ for the files that a perf.data names.
@@ -181,6 +185,11 @@ stays, and a stack with no frames left becomes [other].
 *compare*
 	The verdict on the runs before and after a change.
 
+*history*
+	The functions whose cost stepped or crept, and since which run. Each input is
+	one run, in the order given; names in a directory or a glob sort naturally
+	(night-9, night-10). The exit status is 1 if a rise still stands.
+
 *--reverse*
 	Grow a tree toward the callers; invert *folded* and *svg*. It changes no
 	function's self cost, and no verdict.
@@ -222,7 +231,8 @@ stays, and a stack with no frames left becomes [other].
 	Any report.
 
 *markdown*, .md
-	A comparison, for a pull request.
+	A verdict, or the text of another report with its budgets, for a pull
+	request.
 
 *svg*, .svg ++
 *html*, .html
@@ -254,11 +264,29 @@ stays, and a stack with no frames left becomes [other].
 	As *-i*. Each of these files is one run before a change, and each input is
 	one run after it.
 
+*--before* _command_ ++
+*--after* _command_
+	Two shell commands that do the same work. They are recorded in pairs until
+	the verdict is sure. Their output is shown only if one fails, which is exit
+	2. Ctrl-C gives the verdict so far.
+
+*--together*
+	Run the two commands of a pair at the same time, in turns of a few
+	milliseconds, so that the machine's noise falls on both. They must not share
+	files or ports.
+
+*--max-time* _seconds_
+	Give up on the pairs then, as inconclusive. The default is 120.
+
+*--bisect*
+	Exit 125 in place of 2 and 3, for *git bisect run*.
+
 *--min-growth* _percent_
 	The smallest growth that fails, as a share of the baseline. The default is 1.
 
 *--max-total-growth* _percent_|off
-	Fail if the median run grew by more. The default is 20.
+	Fail if whole runs grew by more, even where a slower machine could explain
+	it. The default is 20. *off* is for recordings of different lengths.
 
 *--budget* _symbol_=_percent_
 	Fail if the symbol's inclusive share is larger. It is an error if the symbol
@@ -285,7 +313,7 @@ stays, and a stack with no frames left becomes [other].
 	could not be written.
 
 *3*
-	A comparison had too few samples to judge.
+	The runs cannot tell whether there is a regression.
 
 # LIMITS
 

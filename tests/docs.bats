@@ -41,3 +41,38 @@ replay() {
         grep -q "^\*$name\*" "$manual"
     done < <(sed -n '/^Reports:/,/^Exit status:/s/^  //p' help.txt)
 }
+
+# A repository whose third commit of five makes checksum() slower, and whose second renames parse().
+small_repository() {
+    local step
+    git init -q repository && cd repository || return
+    git config user.name tests && git config user.email tests@example.invalid
+    cp "$ROOT/tests/programs/gate/ledger.c" bench.c
+    printf 'bench: bench.c\n\tcc -O2 -g -fno-omit-frame-pointer -falign-functions=64 bench.c -o bench\n' >Makefile
+    for step in 's/= 200,/= 100,/' 's/parse(/read_rows(/' 's/1000 \* summed/2000 * summed/' 1i// 2i//; do
+        sed -i "$step" bench.c
+        git add bench.c Makefile && git commit -qm "$step"
+    done
+}
+
+# block LANGUAGE: that block of the regression page.
+block() {
+    awk -v start="\`\`\`$1" '/^```/ { inside = $0 == start; next } inside' "$ROOT/docs/regressions.md"
+}
+
+@test "the documented CI job and bisection name the function and the commit" {
+    [[ -z ${SANITIZED-} ]] || skip "the pairs have tests of their own"
+    require_perf
+    mkdir bin && ln -s "$PROGRAM" bin/perf-call-graph
+    export PATH=$PWD/bin:$PATH GITHUB_STEP_SUMMARY=$PWD/summary.md
+    (small_repository)
+    git clone -q repository after && git clone -q repository before && git -C before checkout -q HEAD~4
+    run bash -ec "$(block yaml | sed '1,/run: |/d')"
+    expect_status 1
+    grep -m1 '^- \*\*' summary.md | grep -q 'checksum.: self cost'
+
+    cd repository
+    good=$(git rev-parse HEAD~4) bad=$(git rev-parse HEAD) run bash -ec "$(block sh)"
+    expect_status 0
+    [[ $(git log -1 --format=%s refs/bisect/bad) == *'2000 * summed'* ]]
+}

@@ -98,8 +98,8 @@ After:  3 runs of 5500 samples
 Total:  +0.0% (-8.1% to +8.8%, with 99% confidence)
 The smallest growth that these runs would have shown, as a share of the baseline:
   1.0% in a new function
-  2.3% in a function that takes 5%
-  3.6% in the largest, which takes 9%: sort
+  3.5% in a function that takes 5%
+  5.4% in the largest, which takes 9%: sort
 END
 }
 

@@ -46,7 +46,7 @@ expect_changes() {
     expect_json '[(.changes[0] | (.growth_percent | floor), .path, (.weights | length)), .runs[9].name]' \
         '[4,["main","load","parse"],24,"nights/night-10"]'
     pcg --report history -i 'nights/night-*' -f csv
-    expect_in_output ',nights/night-10,nights/night-10,stands,main;load;parse,'
+    expect_in_output ',nights/night-10,nights/night-10,stands,"main;load;parse",'
     scan
     expect_in_output 'regressed: 1 rise still stands, in 24 runs' '▁▁▁' 'rose in nights/night-10, and still stands'
 }

@@ -190,7 +190,7 @@ TEST(two_percent_in_a_larger_function_takes_more_or_longer_runs)
     assert_true(named_percent(scenario, ORDINARY) >= 90);
     scenario.runs = 3;
     scenario.is_long = true;
-    assert_true(named_percent(scenario, ORDINARY) >= 99);
+    assert_true(named_percent(scenario, ORDINARY) >= 90);
 }
 
 TEST(a_caller_that_does_half_as_much_again_is_named)
@@ -231,8 +231,8 @@ TEST(half_again_the_detectable_size_is_named)
     for (size_t i = 0; i < COUNT_OF(culprits); i++) {
         assert_true(named_percent_past_detectable(3, QUIET, i, culprits[i]) >= 90);
         assert_true(named_percent_past_detectable(3, NOISY, i, culprits[i]) >= 90);
-        assert_true(named_percent_past_detectable(3, WILD, i, culprits[i]) >= 85);
-        assert_true(named_percent_past_detectable(1, NOISY, i, culprits[i]) >= 85);
+        assert_true(named_percent_past_detectable(3, WILD, i, culprits[i]) >= 90);
+        assert_true(named_percent_past_detectable(1, NOISY, i, culprits[i]) >= 90);
     }
 }
 

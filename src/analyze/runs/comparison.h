@@ -1,4 +1,4 @@
-/* analyze/runs/comparison.h: the verdict on two sets of runs. docs/regressions.md explains the
+/* analyze/runs/comparison.h: the verdict on two sets of runs. docs/rule.md explains the
  * rule. Names are borrowed from the view. Nothing here depends on the order of ids or of stacks. */
 #ifndef ANALYZE_RUNS_COMPARISON_H
 #define ANALYZE_RUNS_COMPARISON_H

@@ -99,13 +99,15 @@ double t_at_rate(double rate, double degrees)
 static double growth_to_reach(const struct noise *noise, double weight, double sample_weight,
                               const struct scatter *scatter, double rate)
 {
-    /* The runs that show the growth may well scatter by a standard deviation more than is usual. */
+    /* Unless the function is new, it may well scatter by a standard deviation more than is usual.
+     */
     struct scatter unlucky = *scatter;
-    double excess = 1 + sqrt(2 / fmax(repeats_of(noise->set), 1));
+    double excess = weight > 0 ? 1 + sqrt(2 / fmax(repeats_of(noise->set), 1)) : 1;
     for (enum side side = BEFORE; side < SIDES; side++)
         unlucky.squares[side] =
             fmax(scatter->squares[side], excess * (double)(noise->set->counts[side] - 1));
     struct even_error error = even_error(noise, &unlucky);
+    error.size *= repeats_of(noise->set) > 0 ? 1 : sqrt(excess);
     double even =
         even_scale(weight * noise->allowance[AFTER], sample_weight, noise->drift) +
         (t_at_rate(rate, error.degrees) + t_at_rate(MISS_RATE, error.degrees)) * error.size;

@@ -1,5 +1,5 @@
 /* analyze/runs/estimate.h: how much a cost changed between two sides, and how that stands against
- * the noise. docs/regressions.md gives the rule, and the reason for each constant. */
+ * the noise. docs/rule.md gives the rule, and the reason for each constant. */
 #ifndef ANALYZE_RUNS_ESTIMATE_H
 #define ANALYZE_RUNS_ESTIMATE_H
 

@@ -185,7 +185,7 @@ static void check_last_run(struct search *search)
     struct comparison *comparison = comparison_new(&sides, search->limits);
     for (size_t i = 0; i < comparison->regressions.count; i++)
         add_turn(search, &comparison->regressions.items[i], shift, OUTCOME_UNDECIDED);
-    search->history->samples_needed = comparison->samples_needed;
+    search->history->samples_needed = from ? 0 : comparison->samples_needed;
     comparison_free(comparison);
 }
 
