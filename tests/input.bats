@@ -138,6 +138,11 @@ setup() {
     pcg < <("$PROGRAM" -i good.txt -f svg) && expect_refusal 'a flame graph'
     pcg < <("$PROGRAM" -i good.txt -f html) && expect_refusal 'a web page'
     pcg < <(printf '# Samples: 9\n# Overhead  Command\n    50.00%%  app\n') && expect_refusal 'perf report'
+    for start in $' Percent |\tSource code & Disassembly of app for cycles (9 samples)' $'\nSorted summary for file /app' \
+        "Samples: 9  of event 'cycles', 4000 Hz, Event count (approx.): 9, [percent: local period]"; do
+        pcg <<<"$start"$'\n    0.00 :   1159:   push   %rbp' && expect_refusal 'perf annotate'
+    done
+    pcg < <(printf '#\n# Baseline  Delta Abs  Symbol\n    73.67%%     +0.79%%  [.] f\n') && expect_refusal 'perf diff'
 }
 
 @test "folded stacks: a count with no stack, frames' kinds, and two counts" {

@@ -51,6 +51,10 @@ static const struct {
     {0, BYTES("# callgrind format"), "this is a callgrind file, which holds calls but no stacks"},
     {ANYWHERE, BYTES("\n# Overhead "), OTHER_COMMAND("report")},
     {ANYWHERE, BYTES("\n# Children "), OTHER_COMMAND("report")},
+    {ANYWHERE, BYTES("Source code & Disassembly of "), OTHER_COMMAND("annotate")},
+    {ANYWHERE, BYTES("\nSorted summary for file "), OTHER_COMMAND("annotate")},
+    {ANYWHERE, BYTES(", [percent: "), OTHER_COMMAND("annotate")},
+    {ANYWHERE, BYTES("\n# Baseline "), OTHER_COMMAND("diff")},
     {ANYWHERE, BYTES("\n Performance counter stats for "),
      "this is the output of `perf stat`, which has no stacks; record some with `perf record -g`"},
 };
