@@ -49,6 +49,15 @@ END
     pcg -f folded < <(head -n 5 in) && expect_output 'read 4096' && expect_message 'cut short'
 }
 
+@test "bpftrace: a stack whose start is missing is left out with a warning" {
+    for start in $'    price+42\n    main+64\n]: 700' $'    main+64\n, shop]: 700' ']: 700' 'hop]: 700'; do
+        pcg -f folded <<<"$start"$'\n@[\n    tax+12\n    main+50\n]: 300'
+        expect_output 'main;tax 300'
+        expect_message 'cut short at its start'
+    done
+    pcg -f folded <<<$'@calls[shop]: 9\n@[\n    tax+12\n    main+50\n]: 300' && expect_silence
+}
+
 @test "bcc: profile, stackcount and offcputime" {
     local stack=$'    vfs_read\n    --\n    [Missed User Stack]\n    -                my shop (42)\n        7\n'
     pcg "${FOLDED[@]}" --pid 42 --no-kernel <<<$'Sampling at 49 Hertz of all threads\n^C\n'"$stack"

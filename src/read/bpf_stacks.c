@@ -21,7 +21,7 @@ struct bpf_reader {
     struct reading *reading;
     struct span rest;
     size_t line_number;
-    bool counts_microseconds;
+    bool counts_microseconds, has_headless_entry;
     struct interner stack_maps; /* the names of bpftrace's maps that have a stack in some key */
 
     /* Of the entry in hand. Each part is one stack, or all that bcc prints. */
@@ -269,12 +269,29 @@ static bool read_bcc_line(struct bpf_reader *reader, struct span line, struct er
     return true;
 }
 
+/* Outside an entry, "]: 700" or ", shop]: 700" ends one whose first lines are gone. */
+static void note_if_headless(struct bpf_reader *reader, struct span line)
+{
+    struct input *input = reader->reading->input;
+    bool may_end_entry = span_starts_with(line, "]") || span_starts_with(line, ",") ||
+                         (reader->line_number == 1 && !map_name(line).size);
+    if (reader->has_headless_entry || !may_end_entry || !span_find(line, "]: "))
+        return;
+    reader->has_headless_entry = true;
+    notes_add(&input->notes,
+              "warning: %s: the stack that ends at line %zu is cut short at its start, so its "
+              "sample is left out",
+              input->path, reader->line_number);
+}
+
 static bool read_line(struct bpf_reader *reader, struct error *err)
 {
     struct span line = next_line(reader), name = map_name(line);
-    if (reader->stack_maps.count)
+    if (reader->stack_maps.count) {
+        note_if_headless(reader, line);
         return !interner_find(&reader->stack_maps, name.data, name.size) ||
                read_map_entry(reader, line, err);
+    }
     if (line.size && is_blank(line.data[0]))
         return read_bcc_line(reader, line, err);
     if (span_starts_with(line, "Tracing off-CPU time (us)"))
