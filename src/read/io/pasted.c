@@ -8,6 +8,8 @@
 #define ESCAPE '\033'
 #define LEAST_ADDRESS_DIGITS 3
 #define MOST_STAMP_BYTES 200
+#define MOST_NUMBER_COLUMNS 9 /* a period, a padded command and an address all end later */
+#define CAT_NUMBER_COLUMNS 6
 
 struct mender {
     void (*mend)(struct mender *mender, struct span line); /* appends to `mended` */
@@ -162,6 +164,94 @@ static void mend_stamp(struct mender *mender, struct span line)
     buffer_append(&mender->mended, span_after(line, stamp_size(line)));
 }
 
+struct line_number {
+    uint64_t value;
+    char mark;        /* that follows it: a tab, a blank, or grep's : or - */
+    struct span rest; /* the line as it was before it was numbered */
+};
+
+/* cat -n and nl write "    12<TAB>", less -N and editors "     12 ", and grep -n "12:" or "12-". */
+static bool read_line_number(struct span line, struct line_number *number)
+{
+    size_t start = 0;
+    while (start < line.size && line.data[start] == ' ')
+        start++;
+    size_t end = start;
+    while (end < line.size && is_digit(line.data[end]))
+        end++;
+    if (end > MOST_NUMBER_COLUMNS ||
+        !span_to_u64((struct span){line.data + start, end - start}, &number->value))
+        return false;
+    struct span rest = span_after(line, end);
+    const char *tab = memchr(line.data, '\t', MIN(line.size, MOST_NUMBER_COLUMNS));
+    if (!start && tab && tab - line.data == CAT_NUMBER_COLUMNS &&
+        !span_trim(span_between(rest.data, tab)).size)
+        rest = span_between(tab, span_end(line)); /* nl -n ln pads on the right */
+    number->mark = rest.size ? rest.data[0] : ' ';
+    bool is_expanded_tab = end == CAT_NUMBER_COLUMNS && span_drop_prefix(&rest, "  ");
+    number->rest = span_after(rest, rest.size && !is_expanded_tab);
+    return number->mark == '\t' || number->mark == ' ' ||
+           (!start && (number->mark == ':' || number->mark == '-'));
+}
+
+/* grep -H puts the file's name first. */
+static bool find_line_number(struct span line, struct line_number *number)
+{
+    if (read_line_number(line, number))
+        return true;
+    struct span name = span_split(&line, ':');
+    return !span_find_last(name, ' ') && read_line_number(line, number) && number->mark == ':';
+}
+
+/* Without the field comm, a sample starts with its tid, and new threads have rising ones. */
+static bool starts_with_tid(struct span line)
+{
+    struct header header;
+    if (header_read_timed(line, &header))
+        header.task = task_read(header.task_text, header.is_padded);
+    else if (!header_read_one_line(line, &header) && !header_read_untimed(line, false, &header))
+        return false;
+    return !header.task.comm.size && header.task.tid != NO_NUMBER;
+}
+
+/* Numbers count up by one, or skip lines where a tab or grep's mark sets them apart. A folded stack
+ * may start with anything, so there they must be those of all the lines. */
+static bool has_line_numbers(struct span head)
+{
+    size_t counted = 0, others = 0, lines = 0;
+    uint64_t last = 0;
+    bool has_tabs = false, counts_all_lines = true, may_be_tids = true;
+    for (struct span rest = without_bom(head); rest.size;) {
+        struct span line = span_split(&rest, '\n');
+        struct line_number number;
+        lines++;
+        if (!find_line_number(line, &number)) {
+            others += span_trim(line).size && !span_starts_with(line, "--");
+            continue;
+        }
+        bool counts = number.mark == ' ' ? number.value == last + 1 : number.value > last;
+        counted += counts;
+        others += !counts;
+        may_be_tids =
+            may_be_tids && number.mark == ' ' &&
+            (!rest.size || (span_trim(number.rest).size && starts_with_tid(span_trim_end(line))));
+        has_tabs |= number.mark == '\t';
+        counts_all_lines &=
+            (number.value == lines && span_find_last(span_trim(number.rest), ' ')) || !rest.size;
+        last = number.value;
+    }
+    return counted > 2 * others && !may_be_tids &&
+           (has_tabs ||
+            (counted > 1 && (counts_all_lines || head.data[0] == ' ' || !folded_recognize(head))));
+}
+
+static void mend_line_number(struct mender *mender, struct span line)
+{
+    struct line_number number;
+    line = without_bom(line);
+    buffer_append(&mender->mended, find_line_number(line, &number) ? number.rest : line);
+}
+
 /* An address and then a name, where a header would have a command and then numbers or an event. */
 static bool is_bare_frame(struct span line)
 {
@@ -222,6 +312,11 @@ static void *stamps_create(void)
     return mender_new(mend_stamp);
 }
 
+static void *line_numbers_create(void)
+{
+    return mender_new(mend_line_number);
+}
+
 static void *indentation_create(void)
 {
     return mender_new(mend_indentation);
@@ -243,6 +338,7 @@ const struct decoder *pasted_decoder_for(struct span head)
     } menders[] = {
         {has_odd_characters, {"text", {0}, characters_create, mender_step, mender_free}},
         {has_stamps, {"text", {0}, stamps_create, mender_step, mender_free}},
+        {has_line_numbers, {"text", {0}, line_numbers_create, mender_step, mender_free}},
         {can_indent, {"text", {0}, indentation_create, mender_step, mender_free}},
     };
     for (size_t i = is_text(head) ? 0 : COUNT_OF(menders); i < COUNT_OF(menders); i++)
