@@ -46,6 +46,29 @@ mended() {
     pcg < <(sed 's/^/> /' clean.txt) && expect_refusal 'precedes each line'
 }
 
+@test "line numbers" {
+    local less='{ printf "%7d %s\n", NR + 50, $0 }'
+    for text in "$TESTDATA"/dialects/{fields-comm-ip-sym,fields-srcline,one-line-{default,comm-ip-sym}}.txt clean.txt; do
+        "$PROGRAM" -i "$text" "${FOLDED[@]}" >expected 2>/dev/null
+        for number in 'cat -n' 'cat -n | expand' nl 'nl -n ln' 'nl -n rz -i 10' 'grep -n ^' 'grep -Hn --label=p.txt ^' \
+            "expand | awk '$less'"; do
+            pcg "${FOLDED[@]}" < <(bash -c "$number" <"$text") && expect_output <expected
+        done
+    done
+    mended grep -n .
+    mended grep -n -C 9999 main
+    for number in 'cat -n' 'grep -n ^'; do
+        pcg -f folded < <(printf 'a;b 1\na;c 2\n' | $number) && expect_output 'a;b 1' 'a;c 2'
+        pcg -f folded < <(printf '@[\n    tax+1\n]: 3\n' | $number) && expect_output 'tax 3'
+    done
+}
+
+@test "rising tids, commands and names are no line numbers" {
+    pcg -f folded --tid 2 < <(printf '%7d   812.104251:            401839 f%d\n' 1 1 2 2 3 3 4 4) && expect_output 'f2 1'
+    pcg "${FOLDED[@]}" < <(printf '%16d            401839 f\n' 1 2 3) && expect_output '1;f 1' '2;f 1' '3;f 1'
+    pcg -f folded < <(printf '%d:sh;f 1\n' 11 12 13) && expect_output '11:sh;f 1' '12:sh;f 1' '13:sh;f 1'
+}
+
 @test "lost indentation and squeezed blanks" {
     mended sed -E 's/^\s+//; s/\s+$//'
     mended sed -E 's/\s+/ /g'
@@ -71,6 +94,45 @@ mended() {
     pcg -i bare.txt --report summary && expect_output '      21 100.0 all'
     pcg < <(expand bare.txt | cut -c -53) && expect_refusal 'column 53'
     pcg < <(expand bare.txt | fold -w 63) && expect_refusal 'wrapped at column 63'
+    for width in 36 44 52 60; do
+        pcg < <(expand bare.txt | fold -s -w "$width") && expect_refusal wrapped
+    done
+}
+
+@test "a header that fills the width and wraps by its last blank" {
+    local header='app  4120     1.000000:     250000 cpu-clock:'
+    pcg < <(perf_text "$header|inner|main"{,} | expand | fold -w "${#header}") && expect_refusal wrapped
+}
+
+# one_line NAME...: a sample of each without a call chain. The names start after column 81.
+one_line() {
+    printf '             app  4120   812.104251:     250000 cpu-clock:ppp:      560ca039e182 %s\n' "$@"
+}
+
+@test "samples of one line that were cut or wrapped are refused" {
+    one_line {parse,lookup,insert,render,unwind,symbolize}_the_input'+0x29 (/opt/app)' >default.txt
+    for width in 44 55 72 84 90 100; do
+        pcg < <(cut -c "-$width" default.txt) && expect_refusal cut
+    done
+    pcg < <(fold -s -w 90 default.txt) && expect_refusal wrapped
+    one_line main 'std::vector<std::pair<int, long> >::'{size,push_back} >bare.txt
+    pcg < <(cut -c -100 bare.txt) && expect_refusal 'column 100' cut
+    pcg < <(fold -s -w 110 bare.txt) && expect_refusal wrapped
+    pcg < <(one_line {tax,price,discount}+0x29 | cut -c -88) && expect_refusal 'column 88'
+}
+
+@test "a cut that leaves what perf could have printed gets a warning" {
+    pcg -f folded < <(one_line price tax | cut -c -80) && expect_output '[unknown] 2'
+    expect_message 'every sample ends at column 80'
+}
+
+@test "whole names are not taken for cut ones" {
+    for names in 'alpha|gamma|delta|omega|sigma|beta' 'f|shop::operator<' 'f|shop::operator<< <int>' 'f|a::b<(1)<(2)>' \
+        "main|drop_in_place::x|$(printf 'drop_in_place::h%s|' a b c d e)main"; do
+        IFS='|' read -ra names <<<"$names"
+        pcg --report summary --weight samples < <(one_line "${names[@]}")
+        expect_in_output "${#names[@]} 100.0 all"
+    done
 }
 
 @test "a message in the middle of a line is refused, and one between lines is not" {

@@ -1,63 +1,9 @@
 #include "read/perf_script/damage.h"
 
-#include "base/buffer.h"
-
-#define TAB_COLUMNS 8
-#define NARROWEST_TERMINAL 32
-#define NEARBY_WIDTHS 4
-#define LEAST_CUT_NAMES 5
+#include "read/perf_script/margin.h"
 
 #define SAVE_IT "; save the output of `perf script` with > FILE, and without 2>&1"
 #define BROKEN_LINE "the text was cut or wrapped, as by a terminal, or has a message in a line"
-
-/* On a terminal, if each character takes one column. */
-static size_t width_of(struct span line)
-{
-    size_t width = 0;
-    span_drop_suffix(&line, "\r");
-    for (size_t i = 0; i < line.size; i++)
-        width += line.data[i] == '\t' ? TAB_COLUMNS - width % TAB_COLUMNS
-                                      : (line.data[i] & 0xc0) != 0x80;
-    return width;
-}
-
-/* Generated names that differ only in a number are all as long, so they count as one. */
-static bool is_new_name(struct interner *names, struct span line, struct buffer *name)
-{
-    struct span address = frame_line_address(line);
-    name->size = 0;
-    for (const char *at = span_end(address); at < span_end(line); at++)
-        buffer_append(name, (struct span){at, !is_digit(*at)});
-    bool is_new;
-    interner_put(names, buffer_text(name), name->size, &is_new);
-    return is_new;
-}
-
-/* Long names are rare, and longer ones rarer. Where they were cut, they pile up at one width, which
- * is returned; otherwise 0. */
-static size_t width_of_cut(struct span lines)
-{
-    size_t widest = 0, names_at_edge = 0, names_nearby = 0;
-    for (struct span rest = lines; rest.size;) {
-        struct span line = span_split(&rest, '\n');
-        if (line.size + TAB_COLUMNS > widest)
-            widest = MAX(widest, width_of(line));
-    }
-    struct interner names = {0};
-    struct buffer name = {0};
-    for (struct span rest = lines; widest >= NARROWEST_TERMINAL && rest.size;) {
-        struct span line = span_split(&rest, '\n');
-        size_t width = line.size + TAB_COLUMNS + NEARBY_WIDTHS > widest ? width_of(line) : 0;
-        if (width + NEARBY_WIDTHS > widest && frame_line_is_indented(line) &&
-            is_new_name(&names, line, &name))
-            ++*(width == widest ? &names_at_edge : &names_nearby);
-    }
-    interner_release(&names);
-    buffer_release(&name);
-    return names_at_edge >= LEAST_CUT_NAMES && names_nearby && names_at_edge > names_nearby / 2
-               ? widest
-               : 0;
-}
 
 /* brstacksym has main+0x1c/weave+0x0/P/-/-/3, and brstackinsn has instructions that look like
  * frames, each run of them ending in a branch. Plain brstack has addresses, and is read. */
@@ -71,7 +17,8 @@ static bool has_named_branches(struct span lines)
            span_find(lines, "\t# PRED") || span_find(lines, "\t# MISPRED");
 }
 
-bool check_start(const struct layout *layout, struct span lines, struct error *err)
+bool check_start(const struct layout *layout, struct span lines, struct input *input,
+                 struct error *err)
 {
     if (layout->is_double_spaced)
         return fail(err, "an empty line follows each header, so the samples cannot be told apart; "
@@ -79,12 +26,18 @@ bool check_start(const struct layout *layout, struct span lines, struct error *e
     if (has_named_branches(lines))
         return fail(err, "the fields brstacksym and brstackinsn cannot be told from frames; run "
                          "`perf script` without them");
-    size_t width = layout->frame_fields & FIELD_DSO ? 0 : width_of_cut(lines);
-    if (width)
+    size_t margin = 0;
+    enum cut cut = layout->frame_fields & FIELD_DSO ? CUT_NONE : margin_find_cut(lines, &margin);
+    if (cut == CUT_CERTAIN)
         return fail(err,
-                    "names end at column %zu: the lines were cut or wrapped, as by a "
-                    "terminal" SAVE_IT,
-                    width);
+                    "lines stop at column %zu: they were cut or wrapped, as by a terminal" SAVE_IT
+                    ". If they are whole, the field dso shows it: `perf script -F +dso`",
+                    margin);
+    if (cut == CUT_POSSIBLE)
+        notes_add(&input->notes,
+                  "warning: %s: every sample ends at column %zu; if a terminal cut the lines "
+                  "there, names are lost, so save the output of `perf script` with > FILE",
+                  input->path, margin);
     if (layout->has_unread_headers)
         return fail(err, "the lines above the call chains are not understood; the fields trace and "
                          "addr need comm and time beside them, as in `perf script -F +comm,+time`");
@@ -124,16 +77,9 @@ bool check_header(const struct layout *layout, const struct header *header, stru
            fail(err, "a sample's first line does not end in its event: " BROKEN_LINE SAVE_IT);
 }
 
-bool check_unwrapped(const struct line_index *lines, size_t line, size_t *widest, struct error *err)
+bool check_unwrapped(const struct line_index *lines, size_t line, size_t *margin, struct error *err)
 {
-    struct span text = line_at(lines, line);
-    struct frame_text frame;
-    size_t width = width_of(text);
-    if (width < NARROWEST_TERMINAL || (frame_line_is_indented(text) &&
-                                       (frame_line_read(span_trim_end(text), &frame) & FIELD_DSO)))
-        return true;
-    for (size_t i = *widest ? lines->count : 0; i < lines->count; i++)
-        *widest = MAX(*widest, width_of(line_at(lines, i)));
-    return width < *widest ||
-           fail(err, "the line above was wrapped at column %zu, as by a terminal" SAVE_IT, width);
+    size_t column = margin_find_wrap(lines, line, margin);
+    return !column ||
+           fail(err, "the line above was wrapped at column %zu, as by a terminal" SAVE_IT, column);
 }

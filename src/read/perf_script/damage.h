@@ -6,8 +6,10 @@
 #include "read/perf_script/line_index.h"
 #include "read/perf_script/syntax.h"
 
-/* `lines` start the input, and gave the layout. */
-bool check_start(const struct layout *layout, struct span lines, struct error *err);
+/* `lines` start the input, and gave the layout. Damage that is only possible is noted in `input`.
+ */
+bool check_start(const struct layout *layout, struct span lines, struct input *input,
+                 struct error *err);
 
 /* `line` has a frame, and `fields` are what frame_line_read found in it. */
 bool check_frame(const struct layout *layout, struct span line, unsigned fields,
@@ -17,9 +19,9 @@ bool check_frame(const struct layout *layout, struct span line, unsigned fields,
 bool check_header(const struct layout *layout, const struct header *header, struct span next,
                   struct error *err);
 
-/* For the line above one that is neither a frame nor a whole header. *widest is 0 at first, and
+/* For the line above one that is neither a frame nor a whole header. *margin is 0 at first, and
  * serves later calls with the same lines. */
-bool check_unwrapped(const struct line_index *lines, size_t line, size_t *widest,
+bool check_unwrapped(const struct line_index *lines, size_t line, size_t *margin,
                      struct error *err);
 
 #endif

@@ -3,7 +3,6 @@
 #include "read/perf_script/frame_line.h"
 
 #define PID_COLUMNS 6
-#define PERIOD_COLUMNS 11
 #define MISC_COLUMNS 6
 #define LATENCY_COMM_COLUMNS 8 /* --latency has "%8.8s %5d %3d " for comm, tid and cpu */
 #define LATENCY_CPU_COLUMNS 4

@@ -11,6 +11,7 @@
 #include "profile/sample.h"
 
 #define ADDRESS_COLUMNS 17 /* a blank and 16 digits */
+#define PERIOD_COLUMNS 11
 
 struct task {
     struct span comm;

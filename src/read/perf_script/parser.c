@@ -15,7 +15,7 @@ struct parser {
     struct span unended;     /* a last line that has no newline */
     enum position position;
     size_t after_unread; /* the index of the line below the last that was not understood */
-    size_t widest;       /* for check_unwrapped */
+    size_t margin;       /* for check_unwrapped */
 
     /* The open sample. Its frames carry MEANS_INLINED until it is closed. */
     bool is_open, has_chain, has_inlined;
@@ -196,8 +196,12 @@ static bool join_header(struct parser *parser, struct span *line, struct header 
 static bool may_continue_line(const struct parser *parser, enum line_kind kind, struct span line,
                               const struct header *header)
 {
-    bool is_doubtful = kind == LINE_UNREAD || (kind == LINE_HEADER && !header->is_timed &&
-                                               !header->is_one_line && !span_ends_with(line, " "));
+    /* A header that just fills the width loses only its final blank to the next line. */
+    bool is_last_blank = kind == LINE_EMPTY && span_starts_with(line, " ") && !parser->has_chain &&
+                         frame_line_is_indented(line_number(parser, parser->line + 1));
+    bool is_doubtful = kind == LINE_UNREAD || is_last_blank ||
+                       (kind == LINE_HEADER && !header->is_timed && !header->is_one_line &&
+                        !span_ends_with(line, " "));
     return is_doubtful && parser->is_open && parser->after_unread != parser->line &&
            parser->line + 1 < parser->line_count;
 }
@@ -245,7 +249,7 @@ static bool parse_line(struct parser *parser, struct error *err)
 
     parser->block->lines = parser->line + 1; /* for an error */
     if (may_continue_line(parser, kind, line, &header) &&
-        !check_unwrapped(&parser->cache->lines, parser->line - 1, &parser->widest, err))
+        !check_unwrapped(&parser->cache->lines, parser->line - 1, &parser->margin, err))
         return false;
     if ((kind == LINE_EMPTY || kind == LINE_RECORD || kind == LINE_HEADER) &&
         !close_sample(parser, err))

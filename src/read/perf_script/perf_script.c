@@ -24,7 +24,8 @@ static size_t cut(void *context, struct span lines, size_t fresh, bool is_last)
         if (samples && samples < ENOUGH_SAMPLES && lines.size < ENOUGH_BYTES && !is_last)
             return 0;
         script->layout = layout;
-        script->is_refused = samples && !check_start(&layout, lines, &script->refusal);
+        script->is_refused =
+            samples && !check_start(&layout, lines, script->reading->input, &script->refusal);
         script->reading->input->fields |= layout.frame_fields;
         if (samples)
             input_list_metric(script->reading->input, layout.first_event);
