@@ -29,7 +29,7 @@ struct query {
     string_list symbols, budgets, excludes, skips, onlys;
     enum symbol_use use;
     bool reverse, root_last;
-    bool no_kernel, no_inline, collapse_recursion;
+    bool no_kernel, no_inline, no_runtime, no_repair, collapse_recursion;
     bool agrees_on_inlining; /* no_inline applies where only some inputs have inlined frames */
     enum grouping grouping;
 

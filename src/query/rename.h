@@ -9,7 +9,7 @@ enum granularity { BY_FUNCTION, BY_LINE, BY_FILE, BY_DSO };
 struct rename_options {
     enum granularity granularity;
     string_list rewrites; /* each "REGEX=>TEXT" */
-    bool short_names;
+    bool short_names, full_names;
 };
 
 struct renamer;

@@ -15,6 +15,7 @@ struct read_options {
     size_t threads;
     size_t chunk_bytes;           /* how much text a thread takes at a time; 0 for the tuned size */
     const char *symfs, *kallsyms; /* for perf.data recorded elsewhere; may be NULL */
+    bool debuginfod;              /* files may be fetched from the servers in DEBUGINFOD_URLS */
     const struct follower *follower; /* may be NULL; with one, there is one thread */
     atomic_uint_fast64_t *progress_bytes;
 };
