@@ -4,10 +4,8 @@
 
 #include "base/buffer.h"
 
-#define RUST_HASH_DIGITS 16
-
-/* As `c++filt -i`: the mangled name ends where a suffix such as @plt starts. */
-static bool demangle(struct span symbol, struct buffer *out)
+/* The mangled name ends where a suffix such as @plt starts. */
+bool demangle_in_full(struct span symbol, struct buffer *out)
 {
     if (!span_starts_with(symbol, "_Z") && !span_starts_with(symbol, "_R"))
         return false;
@@ -115,7 +113,7 @@ frame_id name_frame(struct profile *profile, const struct frame_text *text)
             buffer_printf(&made, "[%.*s]", SPAN_ARGS(span_basename(dso)));
         name = made.size ? buffer_span(&made) : dso.size ? dso : span_of("[unknown]");
     } else {
-        if (demangle(name, &made) || demangle_rust_escapes(without_rust_hash(name), &made))
+        if (demangle_in_full(name, &made) || demangle_rust_escapes(without_rust_hash(name), &made))
             name = buffer_span(&made);
         name = without_rust_hash(name);
         if (!mangled.size)

@@ -5,6 +5,8 @@
 
 #include "profile/profile.h"
 
+#define RUST_HASH_DIGITS 16
+
 /* An empty span is something not known. */
 struct frame_text {
     struct span symbol;     /* without an offset; mangled or not */
@@ -21,5 +23,8 @@ struct frame_text {
 /* Demangles `_Z` and `_R` names, drops a Rust hash, and names a missing symbol after its dso.
  * Safe on any thread, but slow: cache the result. */
 frame_id name_frame(struct profile *profile, const struct frame_text *text);
+
+/* Appends a `_Z` or `_R` name as `c++filt -i` has it. False, with nothing appended, for others. */
+bool demangle_in_full(struct span symbol, struct buffer *out);
 
 #endif

@@ -5,18 +5,19 @@
 
 #include "base/memory.h"
 #include "base/utf8.h"
+#include "query/spelling.h"
 
 #define JIT_STACK_BYTES ((size_t)32 << 10)
 #define MOST_JIT_STACK_BYTES ((size_t)16 << 20)
 
 struct pattern {
     struct span text;
-    bool ends_in_parenthesis;
+    bool ends_in_parenthesis, has_arguments, is_mangled;
     pcre2_code *code;
     pcre2_match_data *match;
     pcre2_match_context *context;
     pcre2_jit_stack *stack;
-    struct buffer scratch;
+    struct buffer scratch, full_name;
 };
 
 static bool fail_with_code(struct span text, int code, struct error *err)
@@ -39,6 +40,19 @@ static uint32_t utf_flags(struct span text)
     return is_ascii ? 0 : PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
 }
 
+static bool has_arguments(struct span text, struct pattern_style style)
+{
+    for (; text.size; text = span_after(text, 1)) {
+        struct span rest = text;
+        bool opens = style.is_regex
+                         ? span_drop_prefix(&rest, "\\(") || span_drop_prefix(&rest, "[(]")
+                         : span_drop_prefix(&rest, "(");
+        if (opens && !span_starts_with(rest, "anonymous"))
+            return true;
+    }
+    return false;
+}
+
 struct pattern *pattern_new(struct span text, struct pattern_style style, struct error *err)
 {
     uint32_t flags = (style.is_regex ? 0 : PCRE2_LITERAL) |
@@ -57,6 +71,8 @@ struct pattern *pattern_new(struct span text, struct pattern_style style, struct
     *pattern = (struct pattern){
         .text = text,
         .ends_in_parenthesis = !style.is_regex && span_ends_with(text, "("),
+        .has_arguments = has_arguments(text, style),
+        .is_mangled = span_find(text, "_Z") != NULL,
         .code = compiled,
         .match = memory_checked(pcre2_match_data_create_from_pattern(compiled, NULL)),
         .context = memory_checked(pcre2_match_context_create(NULL)),
@@ -77,11 +93,14 @@ void pattern_free(struct pattern *pattern)
     pcre2_match_data_free(pattern->match);
     pcre2_code_free(pattern->code);
     buffer_release(&pattern->scratch);
+    buffer_release(&pattern->full_name);
     free(pattern);
 }
 
-bool pattern_match(struct pattern *pattern, const char *name, bool *matched, struct error *err)
+static bool match_name(struct pattern *pattern, const char *name, bool *matched, struct error *err)
 {
+    if (*matched || !name)
+        return true;
     struct span subject = span_of(name);
     if (pattern->ends_in_parenthesis && !span_ends_with(subject, ")")) {
         pattern->scratch.size = 0;
@@ -91,8 +110,28 @@ bool pattern_match(struct pattern *pattern, const char *name, bool *matched, str
     }
     int code = pcre2_match(pattern->code, (PCRE2_SPTR)subject.data, subject.size, 0, 0,
                            pattern->match, pattern->context);
-    *matched |= code >= 0;
+    *matched = code >= 0;
     return code >= 0 || code == PCRE2_ERROR_NOMATCH || fail_with_code(pattern->text, code, err);
+}
+
+/* NULL if the frame has no more to tell than its name does. */
+static const char *full_name_of(struct pattern *pattern, const struct frame *frame)
+{
+    pattern->full_name.size = 0;
+    return append_full_name(frame, &pattern->full_name) ? buffer_text(&pattern->full_name) : NULL;
+}
+
+bool pattern_match(struct pattern *pattern, const struct frame *frame, const char *shown,
+                   bool *matched, struct error *err)
+{
+    bool as_recorded = false;
+    if (!match_name(pattern, shown, matched, err) ||
+        !match_name(pattern, strcmp(shown, frame->name) != 0 ? frame->name : NULL, matched, err) ||
+        !match_name(pattern, *matched ? NULL : frame->mangled, &as_recorded, err))
+        return false;
+    *matched |= as_recorded && (pattern->is_mangled || !full_name_of(pattern, frame));
+    return *matched || !pattern->has_arguments ||
+           match_name(pattern, full_name_of(pattern, frame), matched, err);
 }
 
 bool pattern_replace(struct pattern *pattern, struct span replacement, struct buffer *name,

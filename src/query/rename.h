@@ -10,6 +10,7 @@ struct rename_options {
     enum granularity granularity;
     string_list rewrites; /* each "REGEX=>TEXT" */
     bool short_names, full_names;
+    bool splits_unnamed; /* the functions of a stripped binary are told apart by their addresses */
 };
 
 struct renamer;

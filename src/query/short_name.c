@@ -1,25 +1,24 @@
 #include "query/short_name.h"
 
-#include "base/memory.h"
+#include "query/signature.h"
 
-static bool is_word_byte(char c)
-{
-    return is_letter(c) || is_digit(c) || c == '_' || c == '$' || (unsigned char)c >= 0x80;
-}
+#define CLONE                                                                                      \
+    "(?:\\.(?:constprop|isra|part|cold|clone|lto_priv|llvm|__uniq|specialized)\\.\\d+"             \
+    "|\\.cold|\\.localalias)+"
 
-/* The size of the operator that `rest` starts with, if it follows the word "operator". */
-static size_t operator_size(struct span before, struct span rest)
-{
-    static const char *const operators[] = {"()", "<=>", "<<=", ">>=", "<<", ">>",
-                                            "<=", ">=",  "->*", "->",  "<",  ">"};
-    if (!span_drop_suffix(&before, "operator") ||
-        (before.size && is_word_byte(span_end(before)[-1])))
-        return 0;
-    for (size_t i = 0; i < COUNT_OF(operators); i++)
-        if (span_starts_with(rest, operators[i]))
-            return strlen(operators[i]);
-    return 0;
-}
+const char *const variant_rewrites[] = {
+    /* parse(char*) [clone .isra.0], quarry::sift (.llvm.81), parse.constprop.0.cold */
+    (" (?:\\[clone " CLONE "\\]|\\(" CLONE "\\))=>"),
+    ("(?<=\\w)" CLONE "(?=$|[ @+]|_\\[)=>"),
+
+    /* JS:*serve, and from older V8 LazyCompile:*serve, Function:^serve and so on */
+    ("^(?:(?:JS|LazyCompile|Function|Script|Eval):[*^~+]'?|(?:InterpretedFunction|LazyCompile):)=>"
+     "JS:"),
+    /* void [Shop] Cart::Add(int32)[OptimizedTier1], from .NET */
+    "(?<=\\))\\[(?:\\w*(?:Tier|JIT|Jitted)\\w*|Optimized)\\]=>",
+};
+
+const size_t variant_rewrite_count = COUNT_OF(variant_rewrites);
 
 /* The size of the bracketed group that `rest` starts with, or 0 if it is not closed. */
 static size_t group_size(struct span rest)
@@ -62,17 +61,12 @@ static bool opens_arguments(struct span before, struct span rest, bool follows_o
             (last != ' ' && last != '.' && last != ':' && last != '<' && last != '('));
 }
 
-static struct span after_qualifiers(struct span rest)
-{
-    while (span_drop_prefix(&rest, " const") || span_drop_prefix(&rest, " volatile") ||
-           span_drop_prefix(&rest, " &&") || span_drop_prefix(&rest, " &"))
-        ;
-    return rest;
-}
-
 void shorten_name(struct buffer *name)
 {
     struct span rest = buffer_span(name), kept = {rest.data, 0};
+    struct signature signature;
+    if (signature_parse(rest, &signature))
+        rest = span_between(signature.function.data, span_end(rest));
     bool follows_operator = false, is_balanced = true;
     while (rest.size) {
         size_t size = operator_size(kept, rest);

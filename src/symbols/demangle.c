@@ -4,14 +4,16 @@
 #include <libiberty/demangle.h>
 #include <stdlib.h>
 
+#include "profile/naming.h"
+
 static void append_byte(struct buffer *out, char byte)
 {
     buffer_append(out, (struct span){&byte, 1});
 }
 
-static bool demangle_native(const char *symbol, struct buffer *out)
+static bool demangle_with(int options, const char *symbol, struct buffer *out)
 {
-    char *plain = cplus_demangle(symbol, DMGL_AUTO);
+    char *plain = cplus_demangle(symbol, options);
     bool demangled = plain != NULL;
     buffer_append(out, span_of(plain));
     free(plain);
@@ -93,8 +95,29 @@ static bool demangle_java(const char *symbol, struct buffer *out)
 void demangle_as_perf(const char *symbol, struct buffer *out)
 {
     size_t size = out->size;
-    if (demangle_native(symbol, out) || demangle_ocaml(symbol, out) || demangle_java(symbol, out))
+    if (demangle_with(DMGL_AUTO, symbol, out) || demangle_ocaml(symbol, out) ||
+        demangle_java(symbol, out))
         return;
     out->size = size;
     buffer_append(out, span_of(symbol));
+}
+
+void demangle_as_scope(const char *symbol, struct buffer *out)
+{
+    if (!demangle_with(DMGL_GNU_V3 | DMGL_PARAMS | DMGL_RET_DROP, symbol, out))
+        buffer_add(out, symbol);
+}
+
+bool demangle_type(const char *symbol, struct buffer *out)
+{
+    return symbol && demangle_with(DMGL_GNU_V3 | DMGL_TYPES, symbol, out);
+}
+
+/* Rust's older symbols look like C++'s, but end in a hash: _ZN6quarry4sift17hda80361b2edb6708E */
+bool is_cpp_symbol(const char *symbol)
+{
+    const char *hash = strstr(symbol, "17h");
+    while (hash && strspn(hash + strlen("17h"), "0123456789abcdef") != RUST_HASH_DIGITS)
+        hash = strstr(hash + 1, "17h");
+    return span_starts_with(span_of(symbol), "_Z") && !hash;
 }

@@ -111,18 +111,22 @@ static void seek_names(struct dso *dso)
 
 /* Most places in a function make the same frame, which is worth demangling only once. */
 struct frame_key {
-    const char *function, *directory, *file;
+    const char *function, *full_name, *directory, *file;
     uint32_t line;
     bool is_inlined, is_stub, is_high, unused;
 };
 
 static frame_id make_frame(struct dso *dso, const struct frame_key *key)
 {
-    struct buffer symbol = {0}, file = {0};
+    struct buffer symbol = {0}, mangled = {0}, file = {0};
     if (key->function && dso->kind == DSO_BINARY)
         demangle_as_perf(key->function, &symbol);
     else
         buffer_append(&symbol, span_of(key->function));
+    if (key->full_name)
+        buffer_add(&mangled, key->full_name);
+    else if (key->function && dso->kind == DSO_BINARY && is_cpp_symbol(key->function))
+        buffer_printf(&mangled, "%s%s", key->function, key->is_stub ? "@plt" : "");
     if (key->is_stub)
         buffer_append(&symbol, span_of("@plt"));
     if (key->file && key->file[0] != '/' && key->directory &&
@@ -132,6 +136,7 @@ static frame_id make_frame(struct dso *dso, const struct frame_key *key)
 
     struct frame_text text = {
         .symbol = buffer_span(&symbol),
+        .mangled = buffer_span(&mangled),
         .dso = span_of(dso->name),
         .mapping = dso->mapping,
         .file = buffer_span(&file),
@@ -143,6 +148,7 @@ static frame_id make_frame(struct dso *dso, const struct frame_key *key)
         text.dso.size = 0;
     frame_id id = name_frame(dso->set->profile, &text);
     buffer_release(&symbol);
+    buffer_release(&mangled);
     buffer_release(&file);
     return id;
 }
@@ -189,8 +195,9 @@ static const struct frame_list *look_up(struct dso *dso, uint64_t place, bool is
     *list = (struct frame_list){(uint32_t)count, count > 1 ? FIELD_INLINED : 0};
     for (size_t i = 0; i < count; i++) {
         const struct source_place *at = &places->items[i];
-        struct frame_key key = {at->function, at->directory, at->line ? at->file : NULL, at->line,
-                                i > 0,        is_stub,       place >= DSO_HIGH_ADDRESS};
+        struct frame_key key = {
+            at->function, at->full_name, at->directory, at->line ? at->file : NULL,
+            at->line,     i > 0,         is_stub,       place >= DSO_HIGH_ADDRESS};
         frame_id id = frame_for(dso, &key);
         list->ids[count - 1 - i] = dso->mapping.size ? at_address(dso, id, place - is_return) : id;
         list->fields |= key.file ? FIELD_SRCLINE : 0;

@@ -2,10 +2,9 @@
 
 #include <dwarf.h>
 
-#include "base/interner.h"
 #include "base/radix.h"
-
-#define MAX_NESTING 256 /* of entries; deeper ones are not read */
+#include "symbols/elf/entries.h"
+#include "symbols/elf/source_name.h"
 
 /* Part of the code of a unit, a function or an inlined call. */
 struct extent {
@@ -33,6 +32,7 @@ struct debug_info {
     struct contents unlisted_units;
     struct interner index; /* the address of an entry, to its place in `contents` */
     ARRAY(struct contents) contents;
+    struct source_names *names;
 };
 
 /* A linker leaves the code that it has discarded at address 0. */
@@ -46,6 +46,7 @@ struct debug_info *debug_info_new(Dwarf *dwarf, bool with_lines)
     struct debug_info *info = NEW(struct debug_info, 1);
     info->dwarf = dwarf;
     info->with_lines = with_lines;
+    info->names = source_names_new();
     Dwarf_Aranges *ranges;
     size_t count;
     if (dwarf_getaranges(dwarf, &ranges, &count) != 0)
@@ -72,6 +73,7 @@ void debug_info_free(struct debug_info *info)
     free(info->listed.items);
     free(info->unlisted_units.extents.items);
     interner_release(&info->index);
+    source_names_free(info->names);
     free(info);
 }
 
@@ -138,21 +140,10 @@ static bool find_unit(struct debug_info *info, uint64_t address, Dwarf_Die *unit
 static void collect(extent_list *extents, Dwarf_Die *root, int wanted, bool (*enters)(int tag))
 {
     extents->count = 0;
-    Dwarf_Die path[MAX_NESTING];
-    size_t depth = dwarf_child(root, &path[0]) == 0;
-    /* Entries lie in the order of this walk, so one that goes back is damage, and might loop. */
-    for (const char *last = root->addr; depth > 0 && (char *)path[depth - 1].addr > last;) {
-        Dwarf_Die *die = &path[depth - 1];
-        last = die->addr;
-        int tag = dwarf_tag(die);
-        if (tag == wanted)
+    struct entry_walk walk;
+    for (Dwarf_Die *die = entry_walk_first(&walk, root, enters); die; die = entry_walk_next(&walk))
+        if (dwarf_tag(die) == wanted)
             add_extents(extents, die);
-        if (depth < MAX_NESTING && enters(tag) && dwarf_child(die, &path[depth]) == 0)
-            depth++;
-        else
-            while (depth > 0 && dwarf_siblingof(&path[depth - 1], &path[depth - 1]) != 0)
-                depth--;
-    }
     ARRAY_RADIX_SORT(*extents);
 }
 
@@ -164,13 +155,7 @@ static bool is_namespace(int tag)
 static bool may_hold_functions(int tag)
 {
     return is_namespace(tag) || tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
-           tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type ||
-           tag == DW_TAG_enumeration_type;
-}
-
-static bool is_block(int tag)
-{
-    return tag == DW_TAG_lexical_block || tag == DW_TAG_try_block || tag == DW_TAG_catch_block;
+           tag_is_class(tag);
 }
 
 /* Types are most of a unit and seldom hold code, so they are searched only after a miss. */
@@ -194,22 +179,8 @@ static bool enter_call(struct debug_info *info, Dwarf_Die *scope, uint64_t addre
     bool is_new;
     extent_list *calls = &contents_of(info, scope, &is_new)->extents;
     if (is_new)
-        collect(calls, scope, DW_TAG_inlined_subroutine, is_block);
+        collect(calls, scope, DW_TAG_inlined_subroutine, tag_is_block);
     return find_extent(calls, address, scope);
-}
-
-static const char *text_of(Dwarf_Die *die, unsigned name)
-{
-    Dwarf_Attribute attribute;
-    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
-}
-
-static const char *function_name(Dwarf_Die *call)
-{
-    const char *name = text_of(call, DW_AT_linkage_name);
-    if (!name)
-        name = text_of(call, DW_AT_MIPS_linkage_name);
-    return name ? name : text_of(call, DW_AT_name);
 }
 
 static void set_call_site(struct source_place *place, Dwarf_Die *unit, Dwarf_Die *call)
@@ -243,16 +214,17 @@ static void add_inlined_calls(struct debug_info *info, Dwarf_Die *unit, uint64_t
     uint8_t type;
     bool is_split = dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
                     type == DW_UT_skeleton && split.addr;
-    if (!find_function(info, is_split ? &split : unit, address, &scope))
+    Dwarf_Die *entries = is_split ? &split : unit;
+    if (!find_function(info, entries, address, &scope))
         return;
 
     for (int depth = 0; depth < MAX_NESTING && enter_call(info, &scope, address); depth++) {
-        const char *name = function_name(&scope);
-        if (!name)
+        struct source_name name = source_name_of(info->names, entries, &scope);
+        if (!name.name)
             continue;
         if (info->with_lines)
             set_call_site(&places->items[places->count - 1], unit, &scope);
-        ARRAY_PUSH(*places, (struct source_place){.function = name});
+        ARRAY_PUSH(*places, (struct source_place){name.name, name.full_name});
     }
 }
 
@@ -267,7 +239,7 @@ void debug_info_find(struct debug_info *info, uint64_t address, source_places *p
     if (!info->with_lines)
         return;
     set_own_line(&places->items[places->count - 1], &unit, address);
-    const char *directory = text_of(&unit, DW_AT_comp_dir);
+    const char *directory = entry_text(&unit, DW_AT_comp_dir);
     for (size_t i = 0; i < places->count; i++)
         places->items[i].directory = directory;
 }

@@ -9,10 +9,11 @@
 
 #include "base/memory.h"
 
-/* One of the functions that an address is in, and where in its source. Strings last as long as the
- * Dwarf does. */
+/* One of the functions that an address is in, and where in its source. Strings last as long as
+ * their source does. */
 struct source_place {
     const char *function;         /* mangled or not; NULL for the one that is not inlined */
+    const char *full_name;        /* what `function` leaves out, unless it is mangled; or NULL */
     const char *directory, *file; /* NULL if not known; the first is for a relative `file` */
     uint32_t line;
 };
