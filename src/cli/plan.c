@@ -103,6 +103,7 @@ static void complete_target(struct plan *plan, struct target *target)
         target->uses |= USES_REVERSE;
     query->reverse &= (target->uses & USES_REVERSE) != 0;
     query->is_for_saving = target->make == make_saved_stacks;
+    query->rename.splits_unnamed = target->make == make_lines;
     query->agrees_on_inlining = target->make != make_samples;
     if (!(target->uses & USES_EVENTS))
         query->events.count = MIN(query->events.count, 1);

@@ -37,6 +37,7 @@ bool frame_rules_init(struct frame_rules *rules, const struct query *query, stru
 void frame_rules_release(struct frame_rules *rules)
 {
     renamer_free(rules->renamer);
+    speller_free(rules->speller);
     release(&rules->counted);
     release(&rules->excludes);
     release(&rules->skips);
@@ -44,23 +45,11 @@ void frame_rules_release(struct frame_rules *rules)
     free(rules->counted_matches.items);
 }
 
-/* A frame matches under its name as shown, as read, or as recorded. */
-static bool match(struct pattern *pattern, const struct frame *frame, const char *shown,
-                  bool *matched, struct error *err)
-{
-    const char *names[] = {shown, strcmp(shown, frame->name) != 0 ? frame->name : NULL,
-                           frame->mangled};
-    for (size_t i = 0; i < COUNT_OF(names) && !*matched; i++)
-        if (names[i] && !pattern_match(pattern, names[i], matched, err))
-            return false;
-    return true;
-}
-
 static bool match_any(const pattern_list *patterns, const struct frame *frame, const char *shown,
                       bool *matched, struct error *err)
 {
     for (size_t i = 0; i < patterns->count; i++)
-        if (!match(patterns->items[i], frame, shown, matched, err))
+        if (!pattern_match(patterns->items[i], frame, shown, matched, err))
             return false;
     return true;
 }
@@ -74,7 +63,7 @@ static bool mark_counted(struct frame_rules *rules, const struct frame *frame, c
             picks && rules->wanted_file.size &&
             !(frame->file && memmem(frame->file, strlen(frame->file), rules->wanted_file.data,
                                     rules->wanted_file.size));
-        if (!is_elsewhere && !match(rules->counted.items[i], frame, shown, &matched, err))
+        if (!is_elsewhere && !pattern_match(rules->counted.items[i], frame, shown, &matched, err))
             return false;
         ARRAY_PUSH(rules->counted_matches, matched);
         if (matched)
@@ -126,7 +115,8 @@ static bool mark_frames(struct frame_rules *rules, struct view *view, bool drops
 {
     rules->counted_matches.count = view->function_of.count = view->marks.count = 0;
     for (size_t i = 0; i < view->profile->frames.count; i++)
-        if (!mark_frame(rules, view, &view->profile->frames.items[i], drops_inlined, err))
+        if (!mark_frame(rules, view, speller_apply(rules->speller, &view->profile->frames.items[i]),
+                        drops_inlined, err))
             return false;
     return true;
 }
@@ -151,6 +141,7 @@ static bool take_file_from_symbol(struct frame_rules *rules)
 bool frame_rules_apply(struct frame_rules *rules, struct view *view, bool drops_inlined,
                        struct error *err)
 {
+    rules->speller = speller_new(view->profile, &rules->query->rename, &view->notes);
     return mark_frames(rules, view, drops_inlined, err) &&
            (rules->query->use != SYMBOL_PICKS || (rules->all_marks & MARK_PICKS) ||
             !take_file_from_symbol(rules) || mark_frames(rules, view, drops_inlined, err));

@@ -3,6 +3,7 @@
 #ifndef QUERY_FRAME_RULES_H
 #define QUERY_FRAME_RULES_H
 
+#include "query/spelling.h"
 #include "query/view.h"
 
 typedef ARRAY(struct pattern *) pattern_list;
@@ -10,6 +11,7 @@ typedef ARRAY(struct pattern *) pattern_list;
 struct frame_rules {
     const struct query *query;
     struct renamer *renamer;
+    struct speller *speller;
     pattern_list counted, excludes, skips, onlys; /* counted: the symbols, then the budgets */
     struct span wanted_file;                      /* where the symbol is file:function */
 

@@ -2,23 +2,12 @@
 
 #include "base/memory.h"
 
-#define CLONE                                                                                      \
-    "(?:\\.(?:constprop|isra|part|cold|clone|lto_priv|llvm|__uniq|specialized)\\.\\d+"             \
-    "|\\.cold|\\.localalias)+"
-
 const char *const stable_name_rewrites[] = {
-    /* [perf-123.map], jitted-123-45.so */
-    "\\b(perf|jitted)-\\d+(?:-\\d+)?(\\.map|\\.so)\\b=>$1$2",
+    /* [perf-123.map], jitted-123-45.so, jit-123.dump */
+    "\\b(perf|jitted|jit)-\\d+(?:-\\d+)?(\\.map|\\.so|\\.dump)\\b=>$1$2",
     /* 0x7f1304049aa8, where a tool had no symbol */
     "^0x[0-9a-f]+$=>[unknown]",
 
-    /* parse(char*) [clone .isra.0], quarry::sift (.llvm.81), parse.constprop.0.cold */
-    (" (?:\\[clone " CLONE "\\]|\\(" CLONE "\\))=>"),
-    ("(?<=\\w)" CLONE "(?=$|[ @+]|_\\[)=>"),
-
-    /* JS:*serve, and from older V8 LazyCompile:*serve, Function:^serve and so on */
-    ("^(?:(?:JS|LazyCompile|Function|Script|Eval):[*^~+]'?|(?:InterpretedFunction|LazyCompile):)=>"
-     "JS:"),
     /* JS:serve /src/app.js:42:15 and py::serve:/src/app.py, which another checkout would rename,
      * and the first also any edit further up the file */
     "^(?|(JS:.*? )(?:file://)?|(py::[^:]*:))/.*/=>$1",

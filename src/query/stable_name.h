@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-/* Rules as for --rewrite, to be applied in order. */
+/* Rules as for --rewrite, to be applied in order, after variant_rewrites. */
 extern const char *const stable_name_rewrites[];
 extern const size_t stable_name_rewrite_count;
 

@@ -86,7 +86,8 @@ static struct frame saved_frame(const struct view *view, frame_id id)
 {
     struct frame frame = *view_frame(view, id);
     const char *shown = function_name(view, view->function_of.items[id]);
-    if (frame.mangled && strcmp(shown, frame.name) != 0)
+    /* A rewrite may be there to hide a type that only the mangled name's arguments tell. */
+    if (frame.mangled && (strcmp(shown, frame.name) != 0 || view->query->rename.rewrites.count))
         frame.mangled = NULL;
     frame.name = shown;
     if (view->marks.items[id] & MARK_HIDES_DSO) {
