@@ -63,12 +63,17 @@ static bool in_brackets(struct span name)
     return span_starts_with(name, "[") && span_ends_with(name, "]");
 }
 
+bool is_jitdump(struct span path)
+{
+    return span_starts_with(span_basename(path), "jit-") && span_ends_with(path, ".dump");
+}
+
 static bool is_jit_dso(struct span dso)
 {
     struct span base = span_basename(dso);
-    return (span_starts_with(base, "perf-") && span_ends_with(base, ".map")) ||
+    return (span_starts_with(base, "perf-") && span_ends_with(base, ".map")) || is_jitdump(dso) ||
            span_starts_with(base, "jitted-") || span_starts_with(dso, "[JIT") ||
-           span_is(dso, "//anon");
+           span_is(dso, "//anon") || span_is(dso, "/memfd:doublemapper"); /* .NET's */
 }
 
 static bool is_kernel_dso(struct span dso)
@@ -92,7 +97,8 @@ static bool is_kernel_dso(struct span dso)
 /* Also true of a name that an earlier run made from a dso, in folded stacks or pprof. */
 static bool is_placeholder(struct span name)
 {
-    return in_brackets(name) && !span_is(name, "[kernel]") && !span_is(name, "[other]");
+    return in_brackets(name) && !span_is(name, "[kernel]") && !span_is(name, "[other]") &&
+           !span_is(name, AMBIGUOUS_NAME);
 }
 
 static const char *string_or_null(struct profile *profile, struct span text)

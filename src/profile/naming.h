@@ -6,6 +6,7 @@
 #include "profile/profile.h"
 
 #define RUST_HASH_DIGITS 16
+#define AMBIGUOUS_NAME "[ambiguous JIT code]" /* it has several names, and no time tells which */
 
 /* An empty span is something not known. */
 struct frame_text {
@@ -23,6 +24,9 @@ struct frame_text {
 /* Demangles `_Z` and `_R` names, drops a Rust hash, and names a missing symbol after its dso.
  * Safe on any thread, but slow: cache the result. */
 frame_id name_frame(struct profile *profile, const struct frame_text *text);
+
+/* Whether a mapped file is a JIT compiler's log, jit-PID.dump. */
+bool is_jitdump(struct span path);
 
 /* Appends a `_Z` or `_R` name as `c++filt -i` has it. False, with nothing appended, for others. */
 bool demangle_in_full(struct span symbol, struct buffer *out);

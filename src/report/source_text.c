@@ -2,11 +2,14 @@
 
 #include <fts.h>
 
+#include "symbols/debuginfod.h"
+
 #define MOST_FILE_BYTES ((size_t)32 << 20)
 #define MOST_LINE_BYTES 200
 
 struct source_file {
-    int64_t built_ns; /* the latest time at which it can have been as it was when it ran */
+    int64_t built_ns;     /* the latest time at which it can have been as it was when it ran */
+    const char *build_id; /* of a binary that has its code, or NULL */
     bool was_sought;
     struct buffer text;
     ARRAY(struct span) lines;
@@ -16,6 +19,7 @@ struct source_files {
     const struct profile *profile;
     const char *directory;
     struct notes *notes;
+    struct debuginfod *debuginfod;
     struct interner index; /* made when first needed */
     ARRAY(struct source_file) files;
     struct interner names_below; /* the directory's files by base name, likewise */
@@ -25,10 +29,11 @@ struct source_files {
 };
 
 struct source_files *source_files_new(const struct profile *profile, const char *directory,
-                                      struct notes *notes)
+                                      bool may_fetch, struct notes *notes)
 {
     struct source_files *sources = NEW(struct source_files, 1);
-    *sources = (struct source_files){profile, directory, notes};
+    *sources =
+        (struct source_files){profile, directory, notes, may_fetch ? debuginfod_new() : NULL};
     return sources;
 }
 
@@ -64,8 +69,10 @@ static void list_files(struct source_files *sources)
             interner_put(&sources->index, frame->file, strlen(frame->file), &is_new)->value;
         if (is_new)
             ARRAY_PUSH(sources->files, (struct source_file){INT64_MAX});
-        sources->files.items[id].built_ns =
-            MIN(sources->files.items[id].built_ns, built_ns_of(frame->mapping, input_ns));
+        struct source_file *file = &sources->files.items[id];
+        file->built_ns = MIN(file->built_ns, built_ns_of(frame->mapping, input_ns));
+        if (frame->mapping && compare_strings(frame->mapping->build_id, file->build_id) > 0)
+            file->build_id = frame->mapping->build_id;
     }
     interner_release(&pairs);
 }
@@ -112,8 +119,29 @@ static const char *find_below(struct source_files *sources, const char *path,
     return path && file_times_of(path, times) ? path : NULL;
 }
 
-/* A profile may name anything, so only regular files that hold text are read. A copy that the user
- * points to was written when it was copied, which says nothing of its lines. */
+/* A profile may name anything, so only regular files that hold text are read. */
+static void read_lines(const char *path, struct source_file *file)
+{
+    if (!read_regular(path, MOST_FILE_BYTES, &file->text))
+        return;
+    struct span rest = buffer_span(&file->text);
+    for (bool is_text = !span_find_last(rest, '\0'); is_text && rest.size;)
+        ARRAY_PUSH(file->lines, span_trim(span_split(&rest, '\n')));
+}
+
+static bool fetch(struct source_files *sources, const char *recorded, struct source_file *file)
+{
+    char *path =
+        debuginfod_fetch(sources->debuginfod, FETCH_SOURCE, span_of(file->build_id).data, recorded);
+    debuginfod_warn(sources->debuginfod, sources->notes);
+    if (path)
+        read_lines(path, file);
+    free(path);
+    return file->text.size > 0;
+}
+
+/* A copy that the user points to was written when it was copied, which says nothing of its lines.
+ */
 static void load(struct source_files *sources, const char *recorded, struct source_file *file)
 {
     struct file_times times, original = {0};
@@ -124,9 +152,9 @@ static void load(struct source_files *sources, const char *recorded, struct sour
         path = recorded;
         times = original;
     }
-    if (!path || !read_regular(path, MOST_FILE_BYTES, &file->text))
+    bool is_newer = path && times.written_ns > file->built_ns;
+    if ((!path || (is_newer && !is_copy)) && fetch(sources, recorded, file))
         return;
-    bool is_newer = times.written_ns > file->built_ns;
     if (is_newer)
         notes_add(sources->notes,
                   is_copy
@@ -134,10 +162,8 @@ static void load(struct source_files *sources, const char *recorded, struct sour
                       : "warning: %s has changed since the code that ran was built, so it is not "
                         "quoted; --source-dir takes a copy from that time",
                   path);
-    struct span rest = buffer_span(&file->text);
-    for (bool is_quoted = (is_copy || !is_newer) && !span_find_last(rest, '\0');
-         is_quoted && rest.size;)
-        ARRAY_PUSH(file->lines, span_trim(span_split(&rest, '\n')));
+    if (path && (is_copy || !is_newer))
+        read_lines(path, file);
 }
 
 const char *source_line(struct source_files *sources, const char *file, uint32_t line)
@@ -171,6 +197,7 @@ void source_files_free(struct source_files *sources)
         free(sources->paths_below.items[i]);
     free(sources->files.items);
     free(sources->paths_below.items);
+    debuginfod_free(sources->debuginfod);
     interner_release(&sources->index);
     interner_release(&sources->names_below);
     buffer_release(&sources->line);

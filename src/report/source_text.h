@@ -7,9 +7,10 @@
 
 struct source_files;
 
-/* Borrows its arguments. `directory` is searched first, and may be NULL. */
+/* Borrows its arguments. `directory` is searched first, and may be NULL. With `may_fetch`, what is
+ * missing or has changed is asked of debuginfod, by the build id of the frames' mapping. */
 struct source_files *source_files_new(const struct profile *profile, const char *directory,
-                                      struct notes *notes);
+                                      bool may_fetch, struct notes *notes);
 void source_files_free(struct source_files *sources);
 
 /* The line without its indentation, until the next call; NULL if the file or line is not found.

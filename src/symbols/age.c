@@ -159,3 +159,11 @@ enum file_age file_age_of(const struct provenance *provenance, const struct iden
                ? FILE_UNCHANGED
                : FILE_OF_UNKNOWN_AGE;
 }
+
+bool started_in_time(const struct provenance *provenance, uint64_t since_boot_ns)
+{
+    int64_t boot_ns = clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_BOOTTIME);
+    int64_t started_ns = boot_ns + (int64_t)since_boot_ns;
+    return is_running_release(provenance) &&
+           started_ns <= wall_time_of(provenance, provenance->last_ns, started_ns).latest_ns;
+}

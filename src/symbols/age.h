@@ -14,4 +14,7 @@ enum file_age { FILE_UNCHANGED, FILE_CHANGED, FILE_OF_UNKNOWN_AGE };
 enum file_age file_age_of(const struct provenance *provenance, const struct identity *identity,
                           const char *path);
 
+/* Whether a process that started so long after this machine's boot can be in the recording. */
+bool started_in_time(const struct provenance *provenance, uint64_t since_boot_ns);
+
 #endif

@@ -1,7 +1,5 @@
 #include "symbols/dso_state.h"
 
-#define MAX_WARNINGS 10
-
 struct dsos *dsos_new(struct profile *profile, const struct provenance *provenance, unsigned needs)
 {
     struct dsos *dsos = NEW(struct dsos, 1);
@@ -16,6 +14,7 @@ static void dso_free(struct dso *dso)
     dso_close_binary(dso);
     rules_free(dso->rules);
     jit_map_release(&dso->jit_map);
+    free(dso->jitdump.loads.items);
     arena_release(&dso->storage);
     interner_release(&dso->place_index);
     free(dso->frame_lists.items);
@@ -25,25 +24,9 @@ static void dso_free(struct dso *dso)
     free(dso);
 }
 
-static void warn_of_problems(const struct dsos *dsos, struct notes *notes)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < dsos->all.count; i++) {
-        const struct dso *dso = dsos->all.items[i];
-        if (dso->problem && ++count <= MAX_WARNINGS)
-            notes_add(notes, "warning: %s %s, so its frames have no names%s", dso->identity.path,
-                      dso->problem,
-                      dso->kind == DSO_BINARY && dso->identity.path[0] == '/'
-                          ? "; --symfs DIR looks for it under DIR"
-                          : "");
-    }
-    if (count > MAX_WARNINGS)
-        notes_add(notes, "warning: %zu more files could not give names", count - MAX_WARNINGS);
-}
-
 void dsos_finish(struct dsos *dsos, struct notes *notes)
 {
-    warn_of_problems(dsos, notes);
+    dsos_warn(dsos, notes);
     for (size_t i = 0; i < dsos->all.count; i++)
         dso_free(dsos->all.items[i]);
     kallsyms_close(dsos->kallsyms, notes);
@@ -74,8 +57,9 @@ static char *module_name(const char *path)
 struct dso *dsos_get(struct dsos *dsos, enum dso_kind kind, const struct identity *identity)
 {
     const char *path = profile_string(dsos->profile, span_of(identity->path));
-    uint64_t key[7] = {kind, (uintptr_t)path, identity->inode, identity->generation};
-    memcpy(&key[4], identity->build_id.bytes, BUILD_ID_BYTES);
+    uint64_t key[8] = {kind, (uintptr_t)path, identity->inode, identity->generation,
+                       kind == DSO_JIT ? (uint64_t)identity->pid : 0};
+    memcpy(&key[5], identity->build_id.bytes, BUILD_ID_BYTES);
     bool is_new;
     uint32_t index = interner_put(&dsos->index, key, sizeof key, &is_new)->value;
     if (!is_new)

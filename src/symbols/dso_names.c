@@ -1,6 +1,9 @@
 /* The frames at a place in a dso. */
+#include <inttypes.h>
+
 #include "profile/naming.h"
 #include "symbols/demangle.h"
+#include "symbols/dso_jit.h"
 #include "symbols/dso_state.h"
 #include "symbols/elf/debug_file.h"
 #include "symbols/search.h"
@@ -21,16 +24,6 @@ static void open_kallsyms(struct dsos *dsos)
         return;
     dsos_complete_build_id(dsos, KERNEL_DSO_NAME, &dsos->kernel.build_id, &(bool){false});
     dsos->kallsyms = kallsyms_open(dsos->provenance, &dsos->kernel);
-}
-
-static void load_jit_map(struct dso *dso)
-{
-    const char *symfs = dso->set->provenance->symfs;
-    struct buffer path = {0};
-    buffer_printf(&path, "%s%s", symfs ? symfs : "", dso->identity.path);
-    if (!jit_map_load(&dso->jit_map, buffer_text(&path)) && symfs)
-        jit_map_load(&dso->jit_map, dso->identity.path);
-    buffer_release(&path);
 }
 
 static void make_room_for(struct dso *dso)
@@ -98,7 +91,7 @@ static void seek_names(struct dso *dso)
     if (dso->kind == DSO_BINARY) {
         open_binary(dso);
     } else if (dso->kind == DSO_JIT) {
-        load_jit_map(dso);
+        dso_load_jit_names(dso);
     } else if (dso->names_lock == &dsos->kernel_lock) {
         open_kallsyms(dsos);
     }
@@ -112,21 +105,32 @@ static void seek_names(struct dso *dso)
 /* Most places in a function make the same frame, which is worth demangling only once. */
 struct frame_key {
     const char *function, *full_name, *directory, *file;
+    uint64_t start; /* of a function that has no name, or 0 */
     uint32_t line;
     bool is_inlined, is_stub, is_high, unused;
 };
 
+/* What the frame's name leaves out: a C++ function's arguments, or which of a stripped binary's
+ * functions it is, as in [libshop.so+0x1a40]. */
+static void append_mangled(const struct dso *dso, const struct frame_key *key, struct buffer *out)
+{
+    if (key->start)
+        buffer_printf(out, "[%s+0x%" PRIx64 "]", span_basename(span_of(dso->name)).data,
+                      key->start);
+    else if (key->full_name)
+        buffer_add(out, key->full_name);
+    else if (key->function && dso->kind == DSO_BINARY && is_cpp_symbol(key->function))
+        buffer_printf(out, "%s%s", key->function, key->is_stub ? "@plt" : "");
+}
+
 static frame_id make_frame(struct dso *dso, const struct frame_key *key)
 {
     struct buffer symbol = {0}, mangled = {0}, file = {0};
-    if (key->function && dso->kind == DSO_BINARY)
+    if (key->function && (dso->kind == DSO_BINARY || dso_is_jitdump(dso)))
         demangle_as_perf(key->function, &symbol);
     else
         buffer_append(&symbol, span_of(key->function));
-    if (key->full_name)
-        buffer_add(&mangled, key->full_name);
-    else if (key->function && dso->kind == DSO_BINARY && is_cpp_symbol(key->function))
-        buffer_printf(&mangled, "%s%s", key->function, key->is_stub ? "@plt" : "");
+    append_mangled(dso, key, &mangled);
     if (key->is_stub)
         buffer_append(&symbol, span_of("@plt"));
     if (key->file && key->file[0] != '/' && key->directory &&
@@ -143,6 +147,7 @@ static frame_id make_frame(struct dso *dso, const struct frame_key *key)
         .line = key->line,
         .high_address = key->is_high,
         .inlined = key->is_inlined,
+        .is_jit = dso->kind == DSO_JIT && key->function,
     };
     if (dso->kind == DSO_KERNEL_STRAY && !key->function)
         text.dso.size = 0;
@@ -171,8 +176,11 @@ static frame_id at_address(const struct dso *dso, frame_id id, uint64_t address)
 
 static const char *plain_symbol(struct dso *dso, uint64_t address)
 {
-    if (dso->kind == DSO_JIT)
-        return jit_map_find(&dso->jit_map, address);
+    if (dso->kind == DSO_JIT) {
+        const char *name = jit_map_find(&dso->jit_map, address);
+        dso->has_ambiguous_places |= name == jit_map_ambiguous;
+        return name;
+    }
     if (dso->kind == DSO_KERNEL_FUNCTION)
         return dso->name;
     if (dso->names_lock == &dso->set->kernel_lock && !dso->problem)
@@ -185,8 +193,13 @@ static const struct frame_list *look_up(struct dso *dso, uint64_t place, bool is
     source_places *places = &dso->places;
     bool is_stub = false;
     places->count = 0;
-    if (dso->binary)
+    uint64_t start = 0;
+    if (dso->binary) {
         binary_find(dso->binary, place, is_return, places, &is_stub);
+        dso->wants_debug_file |= binary_wants_debug_file(dso->binary, places);
+        if (!places->count && (dso->set->needs & NEED_LINES))
+            start = binary_function_start(dso->binary, place - is_return);
+    }
     if (!places->count)
         ARRAY_PUSH(*places, (struct source_place){plain_symbol(dso, place)});
 
@@ -196,8 +209,16 @@ static const struct frame_list *look_up(struct dso *dso, uint64_t place, bool is
     for (size_t i = 0; i < count; i++) {
         const struct source_place *at = &places->items[i];
         struct frame_key key = {
-            at->function, at->full_name, at->directory, at->line ? at->file : NULL,
-            at->line,     i > 0,         is_stub,       place >= DSO_HIGH_ADDRESS};
+            .function = at->function,
+            .full_name = at->full_name,
+            .directory = at->directory,
+            .file = at->line ? at->file : NULL,
+            .start = start,
+            .line = at->line,
+            .is_inlined = i > 0,
+            .is_stub = is_stub,
+            .is_high = place >= DSO_HIGH_ADDRESS,
+        };
         frame_id id = frame_for(dso, &key);
         list->ids[count - 1 - i] = dso->mapping.size ? at_address(dso, id, place - is_return) : id;
         list->fields |= key.file ? FIELD_SRCLINE : 0;

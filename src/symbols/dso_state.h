@@ -4,7 +4,7 @@
 
 #include "symbols/dso.h"
 #include "symbols/elf/binary.h"
-#include "symbols/jit/jit_map.h"
+#include "symbols/jit/jitdump.h"
 
 /* A JIT may leave a file for each function. So small binaries are closed again, the oldest first.
  */
@@ -27,6 +27,9 @@ struct dso {
     struct mapping mapping;
     struct binary *binary;
     struct jit_map jit_map;
+    struct jitdump jitdump;
+    bool has_ambiguous_places;
+    bool wants_debug_file; /* which has a build id to be found by, and would tell more of a place */
     struct arena storage;
     struct interner place_index; /* to an index in `frame_lists` */
     ARRAY(const struct frame_list *) frame_lists;
@@ -60,6 +63,12 @@ struct dsos {
 void dsos_complete_build_id(struct dsos *dsos, const char *path, struct build_id *id,
                             bool *is_final);
 void dso_complete_identity(struct dso *dso);
+
+/* For a JIT's memory, the process's map; for its jitdump, that. */
+void dso_load_jit_names(struct dso *dso);
+
+/* Adds a warning for each dso that was hit but could not name all that it might have. */
+void dsos_warn(const struct dsos *dsos, struct notes *notes);
 
 /* The frames that have been found stay. */
 void dso_close_binary(struct dso *dso);

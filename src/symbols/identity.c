@@ -29,11 +29,11 @@ void build_id_append_path(const struct build_id *id, const char *root, struct bu
     build_id_append_hex(id, 1, out);
 }
 
-void append_perf_cache(const struct provenance *provenance, struct buffer *out)
+void append_perf_cache(const char *symfs, struct buffer *out)
 {
     const char *chosen = getenv("PERF_BUILDID_DIR");
-    const char *home = provenance->symfs ? provenance->symfs : getenv("HOME");
-    if (chosen && !provenance->symfs)
+    const char *home = symfs ? symfs : getenv("HOME");
+    if (chosen && !symfs)
         buffer_append(out, span_of(chosen));
     else
         buffer_printf(out, "%s/.debug", home ? home : ".");
@@ -44,4 +44,9 @@ bool is_running_release(const struct provenance *provenance)
     struct utsname host;
     return !provenance->kernel_release ||
            (uname(&host) == 0 && strcmp(host.release, provenance->kernel_release) == 0);
+}
+
+bool has_monotonic_clock(const struct provenance *provenance)
+{
+    return provenance->has_clock && provenance->clock == CLOCK_MONOTONIC;
 }

@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "base/files.h"
+#include "symbols/debuginfod.h"
 
 #define BUILD_ID_BYTES 20 /* perf keeps no more of a longer one */
 
@@ -28,7 +29,8 @@ struct identity {
 
 /* The recording as a whole. Every pointer may be NULL, and every number 0, for "not known". */
 struct provenance {
-    const char *symfs, *kallsyms; /* the user's options */
+    const char *symfs, *kallsyms;  /* the user's options */
+    struct debuginfod *debuginfod; /* with --debuginfod */
     const char *kernel_release;
     int64_t began_ns, ended_ns; /* when the recording's file was made and last written */
 
@@ -52,10 +54,13 @@ void build_id_append_hex(const struct build_id *id, size_t first_byte, struct bu
 /* Appends "ROOT/.build-id/ab/cdef...". The id must not be empty. */
 void build_id_append_path(const struct build_id *id, const char *root, struct buffer *out);
 
-/* Appends the directory of perf's build-id cache. */
-void append_perf_cache(const struct provenance *provenance, struct buffer *out);
+/* Appends the directory of perf's build-id cache under --symfs, or with NULL the user's own. */
+void append_perf_cache(const char *symfs, struct buffer *out);
 
 /* Whether nothing says that the recording comes from another release of the kernel. */
 bool is_running_release(const struct provenance *provenance);
+
+/* Whether the recording's times are on the clock that jitdumps use. */
+bool has_monotonic_clock(const struct provenance *provenance);
 
 #endif

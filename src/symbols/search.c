@@ -9,6 +9,11 @@
 
 #define DEBUG_ROOT "/usr/lib/debug"
 
+const char search_missing[] = "is missing or unreadable";
+const char search_replaced[] = "is not the file that was recorded";
+const char search_doubtful[] =
+    "may have been replaced since this recording, which has no build ids";
+
 /* The first candidate that passes is kept. */
 struct search {
     const struct provenance *provenance;
@@ -26,6 +31,16 @@ static struct search search_for(const struct provenance *provenance, const struc
                                 const char *section)
 {
     return (struct search){provenance, provenance->symfs ? provenance->symfs : "", *id, section};
+}
+
+/* After --symfs come the host's own files, where a build id can tell that they are the same.
+ * Returns whether the search goes on there. */
+static bool turn_to_host(struct search *search)
+{
+    if (search->found || !*search->root || !search->build_id.size)
+        return false;
+    search->root = "";
+    return true;
 }
 
 static struct elf_file *search_end(struct search *search)
@@ -76,7 +91,7 @@ static void try_perf_cache(struct search *search, const char *last_part)
 {
     if (!search->build_id.size)
         return;
-    append_perf_cache(search->provenance, &search->path);
+    append_perf_cache(*search->root ? search->root : NULL, &search->path);
     build_id_append_path(&search->build_id, "", &search->path);
     try_path(search, "%s", last_part);
 }
@@ -88,6 +103,19 @@ static void try_by_build_id(struct search *search)
     buffer_append(&search->path, span_of(search->root));
     build_id_append_path(&search->build_id, DEBUG_ROOT, &search->path);
     try_path(search, ".debug");
+}
+
+static void try_servers(struct search *search, enum fetched_kind kind)
+{
+    if (search->found)
+        return;
+    struct buffer hex = {0};
+    build_id_append_hex(&search->build_id, 0, &hex);
+    char *path = debuginfod_fetch(search->provenance->debuginfod, kind, buffer_text(&hex), NULL);
+    if (path)
+        try_path(search, "%s", path);
+    free(path);
+    buffer_release(&hex);
 }
 
 /* The kernel gives every process the same image, which ends with its section headers. */
@@ -105,7 +133,9 @@ static void try_vdso(struct search *search)
 {
     if (search->build_id.size || is_running_release(search->provenance))
         consider(search, own_vdso());
-    try_perf_cache(search, "/vdso");
+    do
+        try_perf_cache(search, "/vdso");
+    while (turn_to_host(search));
 }
 
 static bool drop_if_changed(struct search *search, const struct identity *identity)
@@ -128,12 +158,14 @@ static void try_on_disk(struct search *search, const struct identity *identity)
     if (search->found || build_id_is_too_late)
         return;
     /* A process in a container, if it still runs, shows its own files here. */
-    if (!search->provenance->symfs) {
+    if (!*search->root) {
         try_path(search, "/proc/%d/root%s", identity->pid, identity->path);
         drop_if_changed(search, identity);
     }
     try_perf_cache(search, "/elf");
     try_perf_cache(search, "");
+    if (!*search->root)
+        try_servers(search, FETCH_BINARY);
 }
 
 static bool is_on_disk(struct span path)
@@ -154,12 +186,16 @@ struct elf_file *search_binary(const struct provenance *provenance, const struct
             *problem = "was recorded under another kernel";
     } else if (span_starts_with(path, "/")) {
         try_on_disk(&search, identity);
+        /* Another build on the host is to be expected, and says nothing of what is wrong. */
+        bool saw_another = search.saw_another;
+        if (turn_to_host(&search))
+            try_on_disk(&search, identity);
         if (!search.found && search.saw_doubtful)
-            *problem = "may have been replaced since this recording, which has no build ids";
-        else if (!search.found && search.saw_another)
-            *problem = "is not the file that was recorded";
+            *problem = search_doubtful;
+        else if (!search.found && saw_another)
+            *problem = search_replaced;
         else if (!search.found && is_on_disk(path))
-            *problem = "is missing or unreadable";
+            *problem = search_missing;
     }
     return search_end(&search);
 }
@@ -192,11 +228,14 @@ struct elf_file *search_companion(const struct provenance *provenance,
     struct search search = search_for(provenance, &binary->build_id, section);
     const char *link = dwelf_elf_gnu_debuglink(binary->elf, &search.checksum);
     search.has_checksum = link != NULL;
-    try_by_build_id(&search);
-    if (link || binary->build_id.size)
-        try_by_name(&search, identity->path, link);
-    try_perf_cache(&search, "/debug");
-    try_perf_cache(&search, "/elf");
+    do {
+        try_by_build_id(&search);
+        if (link || binary->build_id.size)
+            try_by_name(&search, identity->path, link);
+        try_perf_cache(&search, "/debug");
+        try_perf_cache(&search, "/elf");
+    } while (turn_to_host(&search));
+    try_servers(&search, FETCH_DEBUG_FILE);
     return search_end(&search);
 }
 
@@ -205,12 +244,15 @@ struct elf_file *search_supplement(const struct provenance *provenance,
                                    const struct build_id *id)
 {
     struct search search = search_for(provenance, id, NULL);
-    try_by_build_id(&search);
     char *real = debug->path ? realpath(debug->path, NULL) : NULL;
-    if (link[0] == '/')
-        try_path(&search, "%s%s", search.root, link);
-    else if (real)
-        try_path(&search, "%.*s%s", SPAN_ARGS(directory_of(real)), link);
+    do {
+        try_by_build_id(&search);
+        if (link[0] == '/')
+            try_path(&search, "%s%s", search.root, link);
+        else if (real)
+            try_path(&search, "%.*s%s", SPAN_ARGS(directory_of(real)), link);
+    } while (turn_to_host(&search));
     free(real);
+    try_servers(&search, FETCH_DEBUG_FILE);
     return search_end(&search);
 }

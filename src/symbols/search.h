@@ -1,9 +1,12 @@
 /* symbols/search.h: find the files that belong to a recorded binary, and no others.
- * Only local files are tried. The caller closes what is returned. */
+ * Servers are asked last, and only with --debuginfod. The caller closes what is returned. */
 #ifndef SYMBOLS_SEARCH_H
 #define SYMBOLS_SEARCH_H
 
 #include "symbols/elf/elf_file.h"
+
+/* Some of the problems that a file may have. */
+extern const char search_missing[], search_replaced[], search_doubtful[];
 
 /* The binary that ran. Without one, *problem says why, as the words after its path, or is NULL if
  * it never was a binary on disk. */

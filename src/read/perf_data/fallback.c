@@ -39,7 +39,7 @@ static bool start(struct script *script, const struct read_options *options, con
     if (pipe2(script->output, O_CLOEXEC) != 0)
         return fail(err, "cannot make a pipe: %s", strerror(errno));
     struct command command = {arguments, script->input, script->output[1], script->errors,
-                              .without_variable = "DEBUGINFOD_URLS"};
+                              .without_variable = options->debuginfod ? NULL : "DEBUGINFOD_URLS"};
     bool started = process_start(&command, &script->child, err);
     close(script->output[1]);
     if (!started)

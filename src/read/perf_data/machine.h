@@ -20,7 +20,11 @@ void machine_free(struct machine *machine);
 /* Takes any record of the kernel's but a sample. */
 bool machine_apply(struct machine *machine, const struct timed_record *timed, struct error *err);
 
-struct thread_view machine_view(struct machine *machine, int32_t pid, int32_t tid);
+struct thread_view machine_view(struct machine *machine, int32_t pid, int32_t tid,
+                                uint64_t time_ns);
+
+/* Whether any process has mapped memory for code that it generates. */
+bool machine_has_jit_code(const struct machine *machine);
 
 uint64_t machine_lost_events(const struct machine *machine);
 

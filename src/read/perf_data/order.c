@@ -201,6 +201,14 @@ bool order_next(struct order *order, const struct timed_record **next, struct er
     return true;
 }
 
+bool order_await_end(struct order *order, struct error *err)
+{
+    for (size_t i = 0; i < order->feeds.count; i++)
+        if (!stream_await_end(order->feeds.items[i].stream, err))
+            return false;
+    return true;
+}
+
 bool order_lost_tail(const struct order *order)
 {
     bool lost = false;

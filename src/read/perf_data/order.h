@@ -27,6 +27,9 @@ void order_add_stream(struct order *order, struct stream *stream);
 /* *next is NULL at the end. It lasts as a stream's record does. */
 bool order_next(struct order *order, const struct timed_record **next, struct error *err);
 
+/* As stream_await_end, of every stream. */
+bool order_await_end(struct order *order, struct error *err);
+
 /* As stream_lost_tail, of any stream. */
 bool order_lost_tail(const struct order *order);
 

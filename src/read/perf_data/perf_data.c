@@ -169,6 +169,7 @@ bool perf_data_read(struct reading *reading, struct error *err)
 {
     const struct read_options *options = reading->options;
     struct reader reader = {*reading, .provenance = {options->symfs, options->kallsyms}};
+    reader.provenance.debuginfod = options->debuginfod ? debuginfod_new() : NULL;
     examine_file(&reader);
 
     struct dsos *dsos = dsos_new(reading->profile, &reader.provenance, options->needs);
@@ -177,6 +178,8 @@ bool perf_data_read(struct reading *reading, struct error *err)
     bool ok = read_recording(&reader, err);
 
     dsos_finish(dsos, &reading->input->notes);
+    debuginfod_warn(reader.provenance.debuginfod, &reading->input->notes);
+    debuginfod_free(reader.provenance.debuginfod);
     metadata_release(&reader.metadata);
     for (size_t i = 0; i < reader.parts.count; i++) {
         byte_stream_free(reader.parts.items[i].in);

@@ -97,7 +97,7 @@ static bool add_sample(struct sequencer *sequencer, sample_batch *batch,
     if (!event_parse_sample(event, record, &placed.raw, err))
         return false;
 
-    struct thread_view thread = machine_view(sequencer->machine, raw->pid, raw->tid);
+    struct thread_view thread = machine_view(sequencer->machine, raw->pid, raw->tid, raw->time_ns);
     bool has_ids = event_has(event, PERF_SAMPLE_TID);
     placed.sample = (struct sample){
         .comm = thread.comm,
@@ -123,6 +123,16 @@ static bool add_sample(struct sequencer *sequencer, sample_batch *batch,
     return true;
 }
 
+/* A JIT compiler's files are read once, and are not complete while it runs. So the rest of a pipe
+ * is waited for, unless someone is watching the samples come. */
+static bool apply(struct sequencer *sequencer, const struct timed_record *timed, struct error *err)
+{
+    if (!machine_apply(sequencer->machine, timed, err))
+        return false;
+    return !machine_has_jit_code(sequencer->machine) || sequencer->reading->options->follower ||
+           order_await_end(sequencer->order, err);
+}
+
 static bool fill(struct sequencer *sequencer, sample_batch *batch, struct error *err)
 {
     for (size_t bytes = 0;
@@ -137,7 +147,7 @@ static bool fill(struct sequencer *sequencer, sample_batch *batch, struct error 
         if (!sequencer->metadata->provenance->first_ns)
             sequencer->metadata->provenance->first_ns = timed->time_ns;
         if (header.type == PERF_RECORD_SAMPLE ? !add_sample(sequencer, batch, timed, err)
-                                              : !machine_apply(sequencer->machine, timed, err))
+                                              : !apply(sequencer, timed, err))
             return fail_at_record(timed->record, err);
     }
     return true;

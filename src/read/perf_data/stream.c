@@ -4,6 +4,7 @@
 #include <zstd.h>
 
 #include "base/memory.h"
+#include "read/io/spool.h"
 
 #define BLOCK_BYTES ((size_t)256 << 10)
 #define HEADER_BYTES sizeof(struct perf_event_header)
@@ -20,6 +21,8 @@ struct stream {
     uint64_t start, end;
     bool is_piped, at_end;
     ARRAY(struct record_block *) spare_blocks;
+    struct byte_stream *spooled; /* what was left of `in` when its end was awaited */
+    atomic_uint_fast64_t spooled_bytes_read;
 
     struct window plain, unpacked;
     ZSTD_DCtx *zstd;
@@ -101,6 +104,7 @@ void stream_free(struct stream *stream)
         free(stream->spare_blocks.items[i]);
     }
     free(stream->spare_blocks.items);
+    byte_stream_free(stream->spooled);
     ZSTD_freeDCtx(stream->zstd);
     free(stream);
 }
@@ -177,8 +181,9 @@ static bool read_more(struct stream *stream, struct error *err)
     char *room = window->block->bytes + window->end;
     uint64_t offset = window->block->offset + window->end;
     size_t size = MIN(BLOCK_BYTES - window->end, stream->end - offset), got;
-    if (stream->end == UINT64_MAX ? !byte_stream_read(stream->in, room, size, &got, err)
-                                  : !byte_stream_read_at(stream->in, offset, room, size, &got, err))
+    struct byte_stream *in = stream->spooled ? stream->spooled : stream->in;
+    if (stream->end == UINT64_MAX ? !byte_stream_read(in, room, size, &got, err)
+                                  : !byte_stream_read_at(in, offset, room, size, &got, err))
         return false;
     window->end += got;
     stream->at_end = !got;
@@ -251,6 +256,18 @@ bool stream_next(struct stream *stream, struct record *record, struct error *err
         }
     }
     return false;
+}
+
+bool stream_await_end(struct stream *stream, struct error *err)
+{
+    if (stream->at_end || stream->spooled || stream_is_file(stream))
+        return true;
+    /* The rest may begin with any bytes, which must not be taken for those of a compressed file. */
+    uint64_t lead = PERF_MAGIC;
+    int fd = spool_stream((struct span){(const char *)&lead, sizeof lead}, stream->in, err);
+    stream->spooled = fd < 0 ? NULL : byte_stream_new(fd, &stream->spooled_bytes_read, err);
+    return stream->spooled &&
+           byte_stream_read(stream->spooled, &lead, sizeof lead, &(size_t){0}, err);
 }
 
 bool stream_lost_tail(const struct stream *stream)

@@ -40,6 +40,9 @@ void stream_free(struct stream *stream);
 /* The record lasts until the next call, or as long as the caller refers to its block. */
 bool stream_next(struct stream *stream, struct record *record, struct error *err);
 
+/* Returns once all has been written. What is left of a pipe is kept in a temporary file. */
+bool stream_await_end(struct stream *stream, struct error *err);
+
 /* Whether the compressed data ended inside a record. perf can leave its last bytes unwritten. */
 bool stream_lost_tail(const struct stream *stream);
 

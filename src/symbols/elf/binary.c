@@ -2,8 +2,11 @@
 
 #include "symbols/elf/debug_file.h"
 #include "symbols/elf/elf_symbols.h"
+#include "symbols/elf/mini_debug.h"
 #include "symbols/elf/plt.h"
+#include "symbols/go/go_table.h"
 #include "symbols/search.h"
+#include "symbols/unwind/extents.h"
 
 struct binary {
     const struct provenance *provenance;
@@ -11,11 +14,34 @@ struct binary {
     struct elf_file *file, *symbol_file;
     struct symbol_table symbols;
     struct plt plt;
+    struct extents extents;
+    bool is_stripped; /* and no debug file has its symbols */
 
-    unsigned uses; /* 0 once the DWARF has been looked for */
+    unsigned uses;
+    bool dwarf_was_sought, go_was_sought, is_go;
     struct debug_file debug_file;
     struct debug_info *debug_info;
+    struct go_module go;
 };
+
+static bool is_go(struct binary *binary)
+{
+    if (!binary->go_was_sought)
+        binary->is_go = go_module_find(binary->file, &binary->go);
+    binary->go_was_sought = true;
+    return binary->is_go;
+}
+
+/* What stripping has left, each of which has only some of the functions. */
+static void add_remaining_symbols(struct binary *binary)
+{
+    binary->symbol_file = mini_debug_open(binary->file);
+    if (binary->symbol_file)
+        elf_symbols_add(binary->symbol_file, &binary->symbols);
+    else if (is_go(binary))
+        go_symbols_add(&binary->go, &binary->symbols);
+    elf_symbols_add(binary->file, &binary->symbols);
+}
 
 struct binary *binary_new(struct elf_file *file, const struct provenance *provenance,
                           const struct identity *identity, unsigned uses)
@@ -23,11 +49,17 @@ struct binary *binary_new(struct elf_file *file, const struct provenance *proven
     struct binary *binary = NEW(struct binary, 1);
     *binary = (struct binary){provenance, identity, file, .uses = uses};
     GElf_Shdr header;
-    if (!elf_file_section(file, ".symtab", &header))
+    if (!elf_file_section(file, ".symtab", &header)) {
         binary->symbol_file = search_companion(provenance, identity, file, ".symtab");
-    elf_symbols_add(binary->symbol_file ? binary->symbol_file : file, &binary->symbols);
+        binary->is_stripped = !binary->symbol_file;
+    }
+    if (binary->is_stripped)
+        add_remaining_symbols(binary);
+    else
+        elf_symbols_add(binary->symbol_file ? binary->symbol_file : file, &binary->symbols);
     symbol_table_seal(&binary->symbols);
     plt_init(&binary->plt, file);
+    extents_init(&binary->extents, file);
     return binary;
 }
 
@@ -37,6 +69,7 @@ void binary_free(struct binary *binary)
         return;
     debug_info_free(binary->debug_info);
     debug_file_close(&binary->debug_file);
+    extents_release(&binary->extents);
     plt_release(&binary->plt);
     symbol_table_release(&binary->symbols);
     elf_file_close(binary->symbol_file);
@@ -46,13 +79,14 @@ void binary_free(struct binary *binary)
 
 static struct debug_info *debug_info_of(struct binary *binary)
 {
-    if (binary->uses) {
-        debug_file_open(&binary->debug_file, binary->provenance, binary->identity, binary->file,
-                        binary->uses);
-        if (binary->debug_file.dwarf)
+    if (binary->uses && !binary->dwarf_was_sought) {
+        struct debug_file *debug = &binary->debug_file;
+        debug_file_open(debug, binary->provenance, binary->identity, binary->file, binary->uses);
+        const struct elf_file *file = debug->companion ? debug->companion : binary->file;
+        if (debug->dwarf)
             binary->debug_info =
-                debug_info_new(binary->debug_file.dwarf, binary->uses & DEBUG_LINES);
-        binary->uses = 0;
+                debug_info_new(debug->dwarf, file->path, binary->uses & DEBUG_LINES);
+        binary->dwarf_was_sought = true;
     }
     return binary->debug_info;
 }
@@ -87,8 +121,26 @@ void binary_find(struct binary *binary, uint64_t offset, bool is_return, source_
     const struct symbol *symbol = name ? NULL : symbol_at(binary, &address, is_return);
     if (symbol && debug_info_of(binary))
         debug_info_find(binary->debug_info, address, places);
+    else if (symbol && binary->uses && is_go(binary))
+        go_table_find(&binary->go, address, binary->uses & DEBUG_LINES, places);
     else if (symbol || name)
         ARRAY_PUSH(*places, (struct source_place){0});
     if (places->count)
         places->items[0].function = symbol ? symbol->name : name;
+}
+
+uint64_t binary_function_start(struct binary *binary, uint64_t offset)
+{
+    uint64_t address;
+    return elf_file_address(binary->file, offset, &address)
+               ? extents_find(&binary->extents, address).start
+               : 0;
+}
+
+bool binary_wants_debug_file(const struct binary *binary, const source_places *found)
+{
+    bool lacks_lines = (binary->uses & DEBUG_LINES) && binary->dwarf_was_sought &&
+                       !binary->debug_info && !binary->is_go;
+    return binary->file->build_id.size && binary->file->path &&
+           (found->count ? lacks_lines : binary->is_stripped);
 }

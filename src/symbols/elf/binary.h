@@ -22,4 +22,11 @@ void binary_free(struct binary *binary);
 void binary_find(struct binary *binary, uint64_t offset, bool is_return, source_places *places,
                  bool *is_stub);
 
+/* The link-time address of the function around an offset, which needs no symbol; or 0. */
+uint64_t binary_function_start(struct binary *binary, uint64_t offset);
+
+/* Whether a debug file could be asked for, that would add a name or lines to what binary_find gave.
+ */
+bool binary_wants_debug_file(const struct binary *binary, const source_places *found);
+
 #endif

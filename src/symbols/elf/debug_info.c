@@ -5,6 +5,7 @@
 #include "base/radix.h"
 #include "symbols/elf/entries.h"
 #include "symbols/elf/source_name.h"
+#include "symbols/elf/split_units.h"
 
 /* Part of the code of a unit, a function or an inlined call. */
 struct extent {
@@ -33,6 +34,7 @@ struct debug_info {
     struct interner index; /* the address of an entry, to its place in `contents` */
     ARRAY(struct contents) contents;
     struct source_names *names;
+    struct split_units splits;
 };
 
 /* A linker leaves the code that it has discarded at address 0. */
@@ -41,11 +43,12 @@ static bool is_code(uint64_t start, uint64_t end)
     return start > 0 && start < end;
 }
 
-struct debug_info *debug_info_new(Dwarf *dwarf, bool with_lines)
+struct debug_info *debug_info_new(Dwarf *dwarf, const char *path, bool with_lines)
 {
     struct debug_info *info = NEW(struct debug_info, 1);
     info->dwarf = dwarf;
     info->with_lines = with_lines;
+    info->splits.path = path;
     info->names = source_names_new();
     Dwarf_Aranges *ranges;
     size_t count;
@@ -74,6 +77,7 @@ void debug_info_free(struct debug_info *info)
     free(info->unlisted_units.extents.items);
     interner_release(&info->index);
     source_names_free(info->names);
+    split_units_release(&info->splits);
     free(info);
 }
 
@@ -209,17 +213,12 @@ static void set_own_line(struct source_place *place, Dwarf_Die *unit, uint64_t a
 static void add_inlined_calls(struct debug_info *info, Dwarf_Die *unit, uint64_t address,
                               source_places *places)
 {
-    /* With split DWARF, the unit here is a skeleton, and the entries are in a .dwo file. */
-    Dwarf_Die split = {0}, scope;
-    uint8_t type;
-    bool is_split = dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
-                    type == DW_UT_skeleton && split.addr;
-    Dwarf_Die *entries = is_split ? &split : unit;
-    if (!find_function(info, entries, address, &scope))
+    Dwarf_Die entries = split_units_resolve(&info->splits, unit), scope;
+    if (!find_function(info, &entries, address, &scope))
         return;
 
     for (int depth = 0; depth < MAX_NESTING && enter_call(info, &scope, address); depth++) {
-        struct source_name name = source_name_of(info->names, entries, &scope);
+        struct source_name name = source_name_of(info->names, &entries, &scope);
         if (!name.name)
             continue;
         if (info->with_lines)

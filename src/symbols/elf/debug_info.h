@@ -22,8 +22,8 @@ typedef ARRAY(struct source_place) source_places;
 
 struct debug_info;
 
-/* Borrows `dwarf`. */
-struct debug_info *debug_info_new(Dwarf *dwarf, bool with_lines);
+/* Borrows `dwarf` and the path of its file, which may be NULL. */
+struct debug_info *debug_info_new(Dwarf *dwarf, const char *path, bool with_lines);
 void debug_info_free(struct debug_info *info);
 
 /* Replaces *places with at least one, the outermost first. */

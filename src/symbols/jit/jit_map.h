@@ -1,4 +1,5 @@
-/* symbols/jit/jit_map.h: the names that a JIT compiler lists in /tmp/perf-PID.map. */
+/* symbols/jit/jit_map.h: the names that a JIT compiler gives to ranges of its code, as in
+ * /tmp/perf-PID.map. All zeros is empty. Add the entries, seal the map, then look up. */
 #ifndef SYMBOLS_JIT_JIT_MAP_H
 #define SYMBOLS_JIT_JIT_MAP_H
 
@@ -7,22 +8,24 @@
 
 struct jit_entry {
     uint64_t start, end;
-    uint64_t reach; /* no entry up to this one ends later */
+    uint64_t reach; /* the map's own: no entry up to this one ends later */
     const char *name;
 };
 
-/* All zeros is empty. */
 struct jit_map {
-    struct buffer text;
+    struct buffer text; /* that the names are in */
     ARRAY(struct jit_entry) entries;
 };
 
-/* False if there is no such file. */
+/* Adds the file's lines and seals the map. False if there is no such file. */
 bool jit_map_load(struct jit_map *map, const char *path);
 
-/* NULL if no line covers the address. The file has no times, so where code has taken the place of
- * other code, the later line wins. */
+void jit_map_seal(struct jit_map *map);
+
+/* NULL if no entry covers the address. Entries have no times, so where those of different names
+ * cover it, nothing tells which code ran: the answer is then `jit_map_ambiguous` itself. */
 const char *jit_map_find(const struct jit_map *map, uint64_t address);
+extern const char jit_map_ambiguous[];
 
 void jit_map_release(struct jit_map *map);
 

@@ -62,7 +62,7 @@ static struct kernel_list *open_saved_list(const struct provenance *provenance,
     if (!kernel->build_id.size)
         return NULL;
     struct buffer path = {0};
-    append_perf_cache(provenance, &path);
+    append_perf_cache(provenance->symfs, &path);
     buffer_append(&path, span_of("/[kernel.kallsyms]/"));
     build_id_append_hex(&kernel->build_id, 0, &path);
     buffer_append(&path, span_of("/kallsyms"));
