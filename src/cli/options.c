@@ -119,6 +119,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
     struct getopt_tables tables = getopt_tables_make();
     bool ok = parse_words(options, argc, argv, &tables, err);
     options->read.threads = MIN(options->read.threads, MOST_THREADS);
+    options->report.fetches_source = options->read.debuginfod;
     free(tables.longs.items);
     buffer_release(&tables.letters);
     return ok;

@@ -109,6 +109,8 @@ static void complete_target(struct plan *plan, struct target *target)
         query->events.count = MIN(query->events.count, 1);
 
     plan->read.needs |= query_needs(query) | (is_export ? format->needs : plan->kind->needs);
+    if (plan->read.debuginfod && (plan->read.needs & NEED_LINES))
+        plan->read.needs |= NEED_ADDRESSES; /* source is fetched by build id */
     if (query->is_for_saving)
         plan->read.filter.events.count = 0;
 }

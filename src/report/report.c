@@ -7,9 +7,9 @@ struct report *report_new(report_maker *make, const struct view *view,
                           struct error *err)
 {
     struct report *report = NEW(struct report, 1);
-    *report =
-        (struct report){view, options, notes,
-                        .sources = source_files_new(view->profile, options->source_dir, notes)};
+    *report = (struct report){view, options, notes,
+                              .sources = source_files_new(view->profile, options->source_dir,
+                                                          options->fetches_source, notes)};
     if (make(report, err))
         return report;
     report_free(report);

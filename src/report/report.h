@@ -15,6 +15,7 @@ struct report_options {
     size_t max_depth, top;
     enum cost_order order;
     const char *source_dir;
+    bool fetches_source;                 /* with --debuginfod */
     double min_growth, max_total_growth; /* in percent; the second may be LIMIT_OFF */
     ARRAY(double) budget_percents;       /* for query.budgets */
 };
