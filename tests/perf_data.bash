@@ -8,7 +8,7 @@ export STORED SOURCES
 # Keeps the user's own build-id cache and perf settings out of it.
 isolate() {
     export HOME=$BATS_TEST_TMPDIR/home
-    unset PERF_BUILDID_DIR
+    unset PERF_BUILDID_DIR DEBUGINFOD_URLS
     enter_scratch
 }
 

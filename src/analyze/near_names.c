@@ -11,6 +11,20 @@ struct candidate {
     size_t edits, size;
 };
 
+/* glibc does the work of some functions in one of another name. */
+static const char *const twins[][2] = {
+    {"memcpy", "__memmove_"}, {"bcopy", "__memmove_"}, {"bzero", "__memset_"},
+    {"bcmp", "__memcmp_"},    {"index", "__strchr_"},  {"rindex", "__strrchr_"},
+};
+
+static bool is_twin(const char *symbol, const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(twins); i++)
+        if (span_starts_with(span_of(name), twins[i][1]) && strcmp(symbol, twins[i][0]) == 0)
+            return true;
+    return false;
+}
+
 /* The fewest edits that make the symbol a part of the name: Myers' bit-parallel search (1999), in
  * which bit i of `up` and `down` says how the distance changes at byte i of the symbol. */
 static size_t edits_to_match(const uint64_t places_of[256], size_t symbol_size, const char *name)
@@ -50,7 +64,7 @@ static size_t near_names(const struct view *view, const char *symbol,
     ARRAY(struct candidate) candidates = {0};
     for (function_id function = 0; size && function < view->functions.count; function++) {
         const char *name = function_name(view, function);
-        size_t edits = edits_to_match(places_of, size, name);
+        size_t edits = is_twin(symbol, name) ? 0 : edits_to_match(places_of, size, name);
         if (edits <= MIN((size + 1) / 3, 4) && strcmp(name, "[other]") != 0 &&
             strcmp(name, "[kernel]") != 0)
             ARRAY_PUSH(candidates, (struct candidate){name, edits, strlen(name)});
@@ -72,4 +86,16 @@ void append_near_names(struct buffer *text, const struct view *view, const char 
         append_brief(text, names[i]);
         buffer_printf(text, "'%s", i + 1 < count ? "" : "?");
     }
+}
+
+void note_twin(struct notes *notes, const struct view *view, const char *symbol)
+{
+    const char *twin = NULL;
+    for (function_id function = 0; function < view->functions.count; function++) {
+        const char *name = function_name(view, function);
+        if (is_twin(symbol, name) && (!twin || strcmp(name, twin) < 0))
+            twin = name;
+    }
+    if (twin)
+        notes_add(notes, "note: '%s' runs as '%s', which it does not match", symbol, twin);
 }

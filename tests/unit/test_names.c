@@ -9,7 +9,7 @@ TEST(short_names_keep_what_is_part_of_a_name)
     static const char *const cases[][2] = {
         {"Warp<double>::tension(std::vector<int, std::allocator<int> > const&) const",
          "Warp::tension"},
-        {"void loom::call<void (*)()>(void (*)())", "void loom::call"},
+        {"void loom::call<void (*)()>(void (*)())", "loom::call"},
         {"(anonymous namespace)::Knot::operator()(int) const &",
          "(anonymous namespace)::Knot::operator()"},
         {"loom::(anonymous namespace)::mend(char (&) [8]) [clone .isra.0]",
@@ -25,7 +25,7 @@ TEST(short_names_keep_what_is_part_of_a_name)
         {"<Pit<[u8; 4]> as Dig>::dig", "<Pit as Dig>::dig"},
         {"core::ptr::drop_in_place::<fn() -> u8>", "core::ptr::drop_in_place"},
         {"Lcom/example/Loom;::<init>", "Lcom/example/Loom;::<init>"},
-        {"void Loom.dye(int, java.lang.String[])", "void Loom.dye"},
+        {"void Loom.dye(int, java.lang.String[])", "Loom.dye"},
         {"StubRoutines (2)", "StubRoutines (2)"},
         {"hg:<module>", "hg:<module>"},
         {"py::<genexpr>:/a.py", "py::<genexpr>:/a.py"},

@@ -1,0 +1,117 @@
+# Binaries that are stripped, split or elsewhere, and the warnings when nothing names them.
+
+load helpers
+load perf_data
+
+setup_file() {
+    require_perf
+}
+
+setup() {
+    isolate
+}
+
+build() {
+    cc -O1 -g -fno-omit-frame-pointer "$SOURCES/layers.c" "$@"
+}
+
+@test ".gnu_debugdata, beside the exported symbols" {
+    build -rdynamic -o layers
+    objcopy --only-keep-debug layers mini
+    objcopy --strip-debug --strip-symbol=main mini
+    xz mini
+    strip layers
+    objcopy --add-section .gnu_debugdata=mini.xz layers whole
+    head -c 200 mini.xz >cut.xz
+    objcopy --add-section .gnu_debugdata=cut.xz layers damaged
+    record -g ./whole
+    stacks perf.data
+    expect_stack ';main;in_outer$' ';main;in_other$'
+    record -g ./damaged
+    stacks perf.data
+    expect_stack ';main;\[damaged\]$'
+}
+
+@test "a stripped Go program has its names, inlined calls and lines, however it is linked" {
+    require go
+    local ways=('-ldflags=-s -w' -ldflags=-w '-ldflags=-s -w -linkmode=external') way mode
+    ! command -v ld.lld || ways+=('-ldflags=-s -w -linkmode=external -extldflags=-fuse-ld=lld')
+    for way in "${ways[@]}"; do
+        for mode in exe pie; do
+            GOCACHE=$BATS_FILE_TMPDIR/go go build -buildmode=$mode "$way" -o shop "$SOURCES/stripped.go"
+            record -g ./shop
+            stacks perf.data
+            expect_stack ';runtime.main;(.*;)?main.price;main.tax$'
+            stacks perf.data --granularity line
+            expect_stack ';main.price stripped.go:11;main.tax stripped.go:6$'
+        done
+    done
+}
+
+@test "a stripped binary's functions are told apart where lines are asked for" {
+    build -o full
+    strip full -o layers
+    record -g ./layers
+    local names=() function
+    for function in in_other in_outer; do
+        names+=("$(printf '[layers+0x%x]' "0x$(nm full | awk -v f=$function '$3 == f { print $1 }')")")
+    done
+    "$PROGRAM" -i perf.data -o saved.pb.gz
+    for input in perf.data saved.pb.gz; do
+        pcg -i $input --report lines --top 2
+        expect_in_output "${names[@]}"
+        stacks $input --granularity line
+        expect_in_output "${names[@]}"
+        pcg -i $input --report functions
+        expect_in_output '[layers]'
+        [[ $output != *+0x* ]]
+    done
+}
+
+@test ".dwo files are found under a prefix map, and in a build that has moved" {
+    local how
+    for how in "-ffile-prefix-map=$PWD/tree=." "-fdebug-prefix-map=$PWD/tree=/nonexistent/shop" \
+        "-gdwarf-4 -ffile-prefix-map=$PWD=" -g; do
+        rm -rf tree moved
+        mkdir -p tree/lib/objects tree/bin
+        # shellcheck disable=SC2086 # one option or two
+        (cd tree/lib && build -c -gsplit-dwarf $how -o objects/layers.o)
+        cc tree/lib/objects/layers.o -o tree/bin/layers
+        mv tree moved
+        record -g moved/bin/layers
+        stacks perf.data
+        expect_stack ';main;in_outer;in_inlined$'
+    done
+    build -c -gsplit-dwarf -O2 -Din_inlined=impostor -o moved/lib/objects/layers.o
+    stacks perf.data
+    expect_stack ';main;in_outer$'
+    expect_no_stack impostor
+}
+
+@test "--symfs falls back to the host's file only if the build id matches" {
+    build -o layers
+    objcopy --only-keep-debug layers layers.debug
+    objcopy --strip-all --add-gnu-debuglink=layers.debug layers
+    record -g ./layers
+    record -g -z -o bare.data ./layers
+    mkdir root
+    stacks perf.data --symfs root
+    expect_stack ';main;in_outer;in_inlined$'
+    stacks bare.data --symfs root
+    expect_no_stack in_outer
+
+    build -Din_outer=impostor -o layers
+    stacks perf.data --symfs root
+    expect_no_stack 'impostor|in_outer'
+    expect_message "$PWD/layers is missing" "put the file that was recorded at root$PWD/layers"
+    [[ $stderr != *'--symfs DIR'* ]]
+}
+
+@test "a missing binary is named, with the option that finds it" {
+    build -o layers
+    record -g ./layers
+    rm layers
+    stacks perf.data
+    expect_message "$PWD/layers is missing" '--symfs DIR'
+    [[ $stderr != *debuginfod* ]]
+}
