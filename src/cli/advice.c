@@ -202,6 +202,8 @@ static void note_symbol(struct notes *notes, const struct view *view,
     }
     if (text.size)
         add_note(notes, &text);
+    if (samples)
+        note_twin(notes, view, count->symbol);
 }
 
 static void warn_of_few_samples(struct notes *notes, const struct view *view)
