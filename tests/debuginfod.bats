@@ -30,7 +30,7 @@ teardown() {
     exec 5>&-
 }
 
-@test "nothing is sent without the option, and the warning offers it" {
+@test "nothing is sent without the option, and the messages offer it" {
     stacks perf.data
     expect_stack ';\[layers\]$'
     expect_message 'layers' '--debuginfod may fetch them'

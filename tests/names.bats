@@ -39,6 +39,12 @@ write_both_spellings() {
     [[ $stderr != *'argument lists'* ]]
 }
 
+@test "--full-names says when there are none to show" {
+    write_both_spellings
+    pcg -i old --full-names
+    expect_message '--full-names does nothing'
+}
+
 @test "runs from two versions of perf compare" {
     echo 'main;Shop::price<long> 9000' >old
     echo 'main;void Shop::price<long>(long) [clone .cold] 9000' >new

@@ -110,7 +110,8 @@ expect_no_names() {
     command -v c++ >/dev/null || skip "there is no C++ compiler"
     c++ -O1 -fno-omit-frame-pointer "$SOURCES/shapes.cpp" -o shapes
     record -g ./shapes
-    expect_as_perf perf.data
+    expect_as_perf perf.data --short-names # some builds of perf print argument lists
+    stacks perf.data
     expect_stack ';main;\(anonymous namespace\)::weave;.*lambda.*;loom::Shuttle<long>::operator\(\)$'
 }
 
@@ -248,4 +249,5 @@ expect_no_names() {
     expect_no_stack vfs_read
     expect_stack '\[kernel.kallsyms\]$'
     expect_message 'rebooted is from another boot'
+    [[ $stderr != *'--kallsyms FILE'* ]]
 }

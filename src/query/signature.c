@@ -74,24 +74,35 @@ static bool ends_return_type(struct span before, struct span rest)
 }
 
 /* Reads from the end, for a return type may hold any expression. A conversion has no return type,
- * and the blanks of `operator unsigned long` are its own. */
-static void split_head(struct span head, struct signature *signature)
+ * and the blanks of `operator unsigned long` are its own. False for a name such as `RegExp:a b(c)`,
+ * whose lone colon no language puts before a function. */
+static bool split_head(struct span head, struct signature *signature)
 {
     const char *start = NULL;
-    bool is_foreign = false;
+    bool has_dots = false;
     for (struct span before = head; before.size && drop_last_part(&before);) {
         struct span rest = span_after(head, before.size);
+        if (rest.data[0] == ':' && !span_ends_with(before, ":") && !span_starts_with(rest, "::"))
+            return false;
         if (rest.data[0] == ' ' && ends_in_operator_word(before))
             start = NULL;
         else if (!start && ends_return_type(before, rest))
             start = rest.data + 1;
-        bool is_lone_colon =
-            rest.data[0] == ':' && !span_ends_with(before, ":") && !span_starts_with(rest, "::");
-        is_foreign |= rest.data[0] == '.' || is_lone_colon;
+        has_dots |= rest.data[0] == '.';
     }
     signature->function = span_between(start ? start : head.data, span_end(head));
     /* In C++, only a template's name has a return type. */
-    signature->is_cpp = !is_foreign && (!start || span_ends_with(head, ">"));
+    signature->is_cpp = !has_dots && (!start || span_ends_with(head, ">"));
+    return true;
+}
+
+/* Nothing, @plt, .NET's [tier], or the file and line that --granularity adds. Not the rest of a
+ * name that has a function's type in it, as in `<fn(u8) -> u8 as Clone>::clone`. */
+static bool is_tail(struct span tail)
+{
+    if (span_starts_with(tail, " "))
+        return !span_find(tail, ">") && !span_find(tail, "]") && !span_find(tail, "}");
+    return !tail.size || tail.data[0] == '@' || tail.data[0] == '[';
 }
 
 /* The function that such a stub leads to has its arguments in every spelling. */
@@ -110,14 +121,11 @@ bool signature_parse(struct span name, struct signature *signature)
     struct span tail = clones;
     while (span_starts_with(tail, " [clone "))
         span_split(&tail, ']');
-    if ((tail.size && !strchr(" @[", tail.data[0])) || final_operator_size(head) ||
-        !drop_last_part(&head) || !head.size || strchr(" .:", span_end(head)[-1]))
+    if (!is_tail(tail) || final_operator_size(head) || !drop_last_part(&head) || !head.size ||
+        strchr(" .:", span_end(head)[-1]))
         return false;
     *signature = (struct signature){span_between(name.data, clones.data), tail, true};
-    if (is_thunk(name))
-        return tail.size < clones.size;
-    split_head(head, signature);
-    return true;
+    return is_thunk(name) ? tail.size < clones.size : split_head(head, signature);
 }
 
 bool append_plain_name(struct span name, struct buffer *out)

@@ -113,6 +113,14 @@ static bool may_disagree(const struct profile *profile)
     return profile->inputs.count > 1 && !are_recordings;
 }
 
+static bool has_any_arguments(struct speller *speller, const struct profile *profile)
+{
+    for (size_t i = 0; i < profile->frames.count; i++)
+        if (mention_of_arguments(speller, &profile->frames.items[i]).says_more)
+            return true;
+    return false;
+}
+
 struct speller *speller_new(const struct profile *profile, const struct rename_options *options,
                             struct notes *notes)
 {
@@ -129,6 +137,8 @@ struct speller *speller_new(const struct profile *profile, const struct rename_o
     if (speller->bare_names.count)
         notes_add(notes, "note: only some inputs have the classes of inlined C++ functions, so "
                          "those that they share are shown without");
+    if (options->full_names && !has_any_arguments(speller, profile))
+        notes_add(notes, "note: --full-names does nothing, since no input has C++ argument lists");
     return speller;
 }
 

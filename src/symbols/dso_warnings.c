@@ -83,7 +83,7 @@ static void suggest_debuginfod(const struct dsos *dsos, struct notes *notes)
     if (count > LISTED_FILES)
         buffer_printf(&files, " and %zu more", count - LISTED_FILES);
     if (count)
-        notes_add(notes, "warning: frames in %s lack names or lines; --debuginfod may fetch them",
+        notes_add(notes, "note: frames in %s lack names or lines; --debuginfod may fetch them",
                   buffer_text(&files));
     buffer_release(&files);
 }

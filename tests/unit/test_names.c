@@ -19,6 +19,10 @@ TEST(short_names_keep_what_is_part_of_a_name)
         {"Ptr<Yarn>::operator->() const", "Ptr::operator->"},
         {"sort<&Yarn::operator>>()", "sort<&Yarn::operator>>()"}, /* not closed, so left alone */
         {"main::{lambda(int)#1}::operator()(int) const", "main::{lambda#1}::operator()"},
+        {"int Yarn::pull<int>(int) yarn.h:7", "Yarn::pull yarn.h:7"},
+        {"<Pit as Fn(u8) -> u8>::dig", "<Pit as Fn -> u8>::dig"},
+        {"main.Map[go.shape.struct { f func(int) int }]", "main.Map"},
+        {"JS:*pull /srv/a(b) c.js:3", "JS:*pull /srv/a c.js:3"},
         {"cooperator(int)", "cooperator"},
         {"reed.(*Comb).Beat", "reed.(*Comb).Beat"},
         {"main.Map[go.shape.int,go.shape.[]string].func1", "main.Map.func1"},

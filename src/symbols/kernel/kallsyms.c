@@ -104,10 +104,11 @@ void kallsyms_close(struct kallsyms *kallsyms, struct notes *notes)
     if (!kallsyms)
         return;
     if (!kallsyms->list)
-        notes_add(notes,
-                  "warning: %s %s, so kernel frames have no names; --kallsyms FILE takes a copy of "
-                  "the recorded boot's list",
-                  kallsyms->path, kallsyms->fault);
+        notes_add(
+            notes,
+            "warning: %s %s, so kernel frames have no names; %s a copy of the recorded boot's list",
+            kallsyms->path, kallsyms->fault,
+            kallsyms->was_given ? "it must be" : "--kallsyms FILE takes");
     kernel_list_close(kallsyms->list);
     kernel_list_close(kallsyms->for_modules);
     free(kallsyms);
