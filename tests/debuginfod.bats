@@ -46,7 +46,7 @@ teardown() {
 @test "a debug file, and a binary that is gone" {
     stacks perf.data --debuginfod
     expect_stack ';main;in_outer;in_inlined$'
-    [[ $stderr != *debuginfod* ]]
+    expect_message_lacks debuginfod
     rm layers
     stacks perf.data --debuginfod
     expect_stack ';main;in_outer;in_inlined$'

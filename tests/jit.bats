@@ -84,7 +84,7 @@ expect_each_in_its_time() {
     generate -k mono -- anonymous map "${REPLACED[@]}"
     stacks perf.data
     expect_message 'write a jitdump'
-    [[ $stderr != *'-k mono'* ]]
+    expect_message_lacks '-k mono'
 }
 
 @test "a jitdump that is cut gives way to the map, and without one is warned of" {

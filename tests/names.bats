@@ -36,7 +36,7 @@ write_both_spellings() {
     pcg -i new -i <(cat new) -f folded
     expect_output 'main;Shop::ship(int) 2' \
         'main;void Shop::price<long>(long, Cart&) const [clone .isra.0] 2'
-    [[ $stderr != *'argument lists'* ]]
+    expect_message_lacks 'argument lists'
 }
 
 @test "--full-names says when there are none to show" {

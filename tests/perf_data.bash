@@ -43,6 +43,10 @@ expect_no_stack() {
     ! has_stack "$1" || mismatch "expected no stack like: $1"
 }
 
+expect_message_lacks() {
+    [[ ${stderr-} != *"$1"* ]] || mismatch "expected no message with: $1"
+}
+
 # expect_as_perf RECORDING [OPTION]...: as many samples as in perf script's text, and 90% of them
 # with the same stacks. docs/perf-data.md lists why a few differ.
 expect_as_perf() {

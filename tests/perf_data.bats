@@ -249,5 +249,5 @@ expect_no_names() {
     expect_no_stack vfs_read
     expect_stack '\[kernel.kallsyms\]$'
     expect_message 'rebooted is from another boot'
-    [[ $stderr != *'--kallsyms FILE'* ]]
+    expect_message_lacks '--kallsyms FILE'
 }

@@ -38,12 +38,12 @@ build() {
     ! command -v ld.lld || ways+=('-ldflags=-s -w -linkmode=external -extldflags=-fuse-ld=lld')
     for way in "${ways[@]}"; do
         for mode in exe pie; do
-            GOCACHE=$BATS_FILE_TMPDIR/go go build -buildmode=$mode "$way" -o shop "$SOURCES/stripped.go"
+            GOCACHE=$BATS_FILE_TMPDIR/go go build -buildmode=$mode "$way" -o shop "$SOURCES/stripped/shop.go"
             record -g ./shop
             stacks perf.data
             expect_stack ';runtime.main;(.*;)?main.price;main.tax$'
             stacks perf.data --granularity line
-            expect_stack ';main.price stripped.go:11;main.tax stripped.go:6$'
+            expect_stack ';main.price shop.go:9;main.tax shop.go:4$'
         done
     done
 }
@@ -104,7 +104,7 @@ build() {
     stacks perf.data --symfs root
     expect_no_stack 'impostor|in_outer'
     expect_message "$PWD/layers is missing" "put the file that was recorded at root$PWD/layers"
-    [[ $stderr != *'--symfs DIR'* ]]
+    expect_message_lacks '--symfs DIR'
 }
 
 @test "a missing binary is named, with the option that finds it" {
@@ -113,5 +113,5 @@ build() {
     rm layers
     stacks perf.data
     expect_message "$PWD/layers is missing" '--symfs DIR'
-    [[ $stderr != *debuginfod* ]]
+    expect_message_lacks debuginfod
 }

@@ -72,7 +72,7 @@ static void relocate(const struct elf_file *file, uint64_t address, struct buffe
     GElf_Shdr header;
     Elf_Data *relocations = elf_getdata(elf_file_section(file, ".rela.dyn", &header), NULL);
     GElf_Rela entry;
-    for (int i = 0; i < INT_MAX && gelf_getrela(relocations, i, &entry); i++)
+    for (int i = 0; data->size && i < INT_MAX && gelf_getrela(relocations, i, &entry); i++)
         if (!GELF_R_SYM(entry.r_info) &&
             go_part(buffer_span(data), entry.r_offset - address).size >= word)
             memcpy(data->data + (entry.r_offset - address), &entry.r_addend, word);

@@ -1,5 +1,3 @@
-//go:build ignore
-
 // Nearly all the time is in tax, which is inlined in price.
 package main
 
