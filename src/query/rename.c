@@ -45,10 +45,11 @@ struct renamer *renamer_new(const struct rename_options *options, bool compares_
 {
     struct renamer *renamer = NEW(struct renamer, 1);
     renamer->options = options;
+    bool drops_variants = compares_runs || options->short_names;
     if (add_rewrites(renamer, default_rewrites, COUNT_OF(default_rewrites), err) &&
         add_rewrites(renamer, options->rewrites.items, options->rewrites.count, err) &&
-        (!(compares_runs || options->short_names) ||
-         add_rewrites(renamer, variant_rewrites, variant_rewrite_count, err)) &&
+        (!drops_variants || add_rewrites(renamer, clone_rewrites, clone_rewrite_count, err)) &&
+        (!drops_variants || add_rewrites(renamer, tier_rewrites, tier_rewrite_count, err)) &&
         (!compares_runs ||
          add_rewrites(renamer, stable_name_rewrites, stable_name_rewrite_count, err)))
         return renamer;

@@ -2,24 +2,6 @@
 
 #include "query/signature.h"
 
-#define CLONE                                                                                      \
-    "(?:\\.(?:constprop|isra|part|cold|clone|lto_priv|llvm|__uniq|specialized)\\.\\d+"             \
-    "|\\.cold|\\.localalias)+"
-
-const char *const variant_rewrites[] = {
-    /* parse(char*) [clone .isra.0], quarry::sift (.llvm.81), parse.constprop.0.cold */
-    (" (?:\\[clone " CLONE "\\]|\\(" CLONE "\\))=>"),
-    ("(?<=\\w)" CLONE "(?=$|[ @+]|_\\[)=>"),
-
-    /* JS:*serve, and from older V8 LazyCompile:*serve, Function:^serve and so on */
-    ("^(?:(?:JS|LazyCompile|Function|Script|Eval):[*^~+]'?|(?:InterpretedFunction|LazyCompile):)=>"
-     "JS:"),
-    /* void [Shop] Cart::Add(int32)[OptimizedTier1], from .NET */
-    "(?<=\\))\\[(?:\\w*(?:Tier|JIT|Jitted)\\w*|Optimized)\\]=>",
-};
-
-const size_t variant_rewrite_count = COUNT_OF(variant_rewrites);
-
 /* The size of the bracketed group that `rest` starts with, or 0 if it is not closed. */
 static size_t group_size(struct span rest)
 {

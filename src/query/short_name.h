@@ -9,9 +9,4 @@
  * Go's (*T).Method, Java's <init>, Rust's <T as Trait>::method. */
 void shorten_name(struct buffer *name);
 
-/* Rules as for --rewrite, which take out what tells one compilation of a function from another: a
- * clone's suffix and a JIT's tier. */
-extern const char *const variant_rewrites[];
-extern const size_t variant_rewrite_count;
-
 #endif

@@ -2,6 +2,10 @@
 
 #include "base/memory.h"
 
+#define CLONE                                                                                      \
+    "(?:\\.(?:constprop|isra|part|cold|clone|lto_priv|llvm|__uniq|specialized)\\.\\d+"             \
+    "|\\.cold|\\.localalias)+"
+
 const char *const stable_name_rewrites[] = {
     /* [perf-123.map], jitted-123-45.so, jit-123.dump */
     "\\b(perf|jitted|jit)-\\d+(?:-\\d+)?(\\.map|\\.so|\\.dump)\\b=>$1$2",
@@ -22,3 +26,21 @@ const char *const stable_name_rewrites[] = {
 };
 
 const size_t stable_name_rewrite_count = COUNT_OF(stable_name_rewrites);
+
+const char *const tier_rewrites[] = {
+    /* JS:*serve, and from older V8 LazyCompile:*serve, Function:^serve and so on */
+    ("^(?:(?:JS|LazyCompile|Function|Script|Eval):[*^~+]'?|(?:InterpretedFunction|LazyCompile):)=>"
+     "JS:"),
+    /* void [Shop] Cart::Add(int32)[OptimizedTier1], from .NET */
+    "(?<=\\))\\[(?:\\w*(?:Tier|JIT|Jitted)\\w*|Optimized)\\]=>",
+};
+
+const size_t tier_rewrite_count = COUNT_OF(tier_rewrites);
+
+const char *const clone_rewrites[] = {
+    /* parse(char*) [clone .isra.0], quarry::sift (.llvm.81), parse.constprop.0.cold */
+    (" (?:\\[clone " CLONE "\\]|\\(" CLONE "\\))=>"),
+    ("(?<=\\w)" CLONE "(?=$|[ @+]|_\\[)=>"),
+};
+
+const size_t clone_rewrite_count = COUNT_OF(clone_rewrites);
