@@ -49,7 +49,7 @@ static bool match_any(const pattern_list *patterns, const struct frame *frame, c
                       bool *matched, struct error *err)
 {
     for (size_t i = 0; i < patterns->count; i++)
-        if (!pattern_match(patterns->items[i], frame, shown, matched, err))
+        if (!pattern_match_frame(patterns->items[i], frame, shown, matched, err))
             return false;
     return true;
 }
@@ -63,7 +63,8 @@ static bool mark_counted(struct frame_rules *rules, const struct frame *frame, c
             picks && rules->wanted_file.size &&
             !(frame->file && memmem(frame->file, strlen(frame->file), rules->wanted_file.data,
                                     rules->wanted_file.size));
-        if (!is_elsewhere && !pattern_match(rules->counted.items[i], frame, shown, &matched, err))
+        if (!is_elsewhere &&
+            !pattern_match_frame(rules->counted.items[i], frame, shown, &matched, err))
             return false;
         ARRAY_PUSH(rules->counted_matches, matched);
         if (matched)

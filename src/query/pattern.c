@@ -97,7 +97,7 @@ void pattern_free(struct pattern *pattern)
     free(pattern);
 }
 
-static bool match_name(struct pattern *pattern, const char *name, bool *matched, struct error *err)
+bool pattern_match(struct pattern *pattern, const char *name, bool *matched, struct error *err)
 {
     if (*matched || !name)
         return true;
@@ -121,17 +121,18 @@ static const char *full_name_of(struct pattern *pattern, const struct frame *fra
     return append_full_name(frame, &pattern->full_name) ? buffer_text(&pattern->full_name) : NULL;
 }
 
-bool pattern_match(struct pattern *pattern, const struct frame *frame, const char *shown,
-                   bool *matched, struct error *err)
+bool pattern_match_frame(struct pattern *pattern, const struct frame *frame, const char *shown,
+                         bool *matched, struct error *err)
 {
     bool as_recorded = false;
-    if (!match_name(pattern, shown, matched, err) ||
-        !match_name(pattern, strcmp(shown, frame->name) != 0 ? frame->name : NULL, matched, err) ||
-        !match_name(pattern, *matched ? NULL : frame->mangled, &as_recorded, err))
+    if (!pattern_match(pattern, shown, matched, err) ||
+        !pattern_match(pattern, strcmp(shown, frame->name) != 0 ? frame->name : NULL, matched,
+                       err) ||
+        !pattern_match(pattern, *matched ? NULL : frame->mangled, &as_recorded, err))
         return false;
     *matched |= as_recorded && (pattern->is_mangled || !full_name_of(pattern, frame));
     return *matched || !pattern->has_arguments ||
-           match_name(pattern, full_name_of(pattern, frame), matched, err);
+           pattern_match(pattern, full_name_of(pattern, frame), matched, err);
 }
 
 bool pattern_replace(struct pattern *pattern, struct span replacement, struct buffer *name,

@@ -1,6 +1,6 @@
 /* The input is a binary, and also the registers and the stack that are unwound through it. Its
  * symbols, call-frame information and DWARF are all asked about addresses in its code.
- * Seeds: testdata/perf-data/root/ */
+ * Seeds: testdata/perf-data/root/, and tests/programs/nested.cpp */
 #include "harness.h"
 #include "symbols/elf/binary.h"
 #include "symbols/elf/debug_file.h"
