@@ -120,7 +120,7 @@ static void append_mangled(const struct dso *dso, const struct frame_key *key, s
     else if (key->full_name)
         buffer_add(out, key->full_name);
     else if (key->function && dso->kind == DSO_BINARY && is_cpp_symbol(key->function))
-        buffer_printf(out, "%s%s", key->function, key->is_stub ? "@plt" : "");
+        buffer_add(out, key->function);
 }
 
 static frame_id make_frame(struct dso *dso, const struct frame_key *key)
@@ -133,6 +133,8 @@ static frame_id make_frame(struct dso *dso, const struct frame_key *key)
     append_mangled(dso, key, &mangled);
     if (key->is_stub)
         buffer_append(&symbol, span_of("@plt"));
+    if (key->is_stub && mangled.size)
+        buffer_append(&mangled, span_of("@plt"));
     if (key->file && key->file[0] != '/' && key->directory &&
         !span_starts_with(span_of(key->file), key->directory))
         buffer_printf(&file, "%s/", key->directory);
