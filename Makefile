@@ -14,7 +14,7 @@ ALL_CPPFLAGS := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' -I
 	-isystem $(BUILD)/generated $(shell $(PKG_CONFIG) --cflags $(PACKAGES)) $(CPPFLAGS)
 # Without contraction, arm64 rounds as x86-64 does, so both print the same figures.
 ALL_CFLAGS := -std=c17 -pthread -ffp-contract=off $(WARNINGS) $(CFLAGS)
-LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -liberty -lm
+LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -liberty -lZydis -lm
 
 SOURCES := $(sort $(shell find src -name '*.c'))
 ASSETS := $(sort $(shell find src -name '*.js' -o -name '*.css' -o -name '*.html'))
