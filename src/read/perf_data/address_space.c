@@ -169,3 +169,14 @@ const struct region *address_space_find(const struct address_space *space, uint6
         node = address < node->region.start ? node->below : node->above;
     return node ? &node->region : NULL;
 }
+
+const struct region *address_space_next(const struct address_space *space, uint64_t address)
+{
+    const struct region *next = NULL;
+    for (const struct region_node *node = space ? space->regions : NULL; node;) {
+        bool is_later = node->region.start >= address;
+        next = is_later ? &node->region : next;
+        node = is_later ? node->below : node->above;
+    }
+    return next;
+}

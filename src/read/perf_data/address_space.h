@@ -31,4 +31,7 @@ void address_space_exec(struct address_space **space);
 /* NULL if nothing is there. */
 const struct region *address_space_find(const struct address_space *space, uint64_t address);
 
+/* The first region that starts at the address or after it, or NULL. */
+const struct region *address_space_next(const struct address_space *space, uint64_t address);
+
 #endif

@@ -114,6 +114,28 @@ Elf_Scn *elf_file_section(const struct elf_file *file, const char *name, GElf_Sh
     return NULL;
 }
 
+struct span elf_file_bytes(const struct elf_file *file, uint64_t address, uint64_t size)
+{
+    size_t file_size;
+    const char *image = elf_rawfile(file->elf, &file_size);
+    uint64_t offset;
+    return image && elf_file_offset(file, address, &offset) && offset < file_size
+               ? (struct span){image + offset, MIN(size, file_size - offset)}
+               : span_of(NULL);
+}
+
+bool elf_file_offset(const struct elf_file *file, uint64_t address, uint64_t *offset)
+{
+    for (size_t i = 0; i < file->segments.count; i++) {
+        const struct elf_segment *segment = &file->segments.items[i];
+        if (address - segment->address < segment->size) {
+            *offset = address - segment->address + segment->offset;
+            return true;
+        }
+    }
+    return false;
+}
+
 bool elf_file_address(const struct elf_file *file, uint64_t offset, uint64_t *address)
 {
     for (size_t i = 0; i < file->segments.count; i++) {

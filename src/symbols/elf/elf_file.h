@@ -36,6 +36,12 @@ const char *elf_file_section_name(const struct elf_file *file, const GElf_Shdr *
 /* The first section of that name that has contents, or NULL. */
 Elf_Scn *elf_file_section(const struct elf_file *file, const char *name, GElf_Shdr *header);
 
+/* The bytes that are loaded at a link-time address: `size` of them, or as many as there are. */
+struct span elf_file_bytes(const struct elf_file *file, uint64_t address, uint64_t size);
+
+/* The offset in the file of the byte at a link-time address. False if it has none. */
+bool elf_file_offset(const struct elf_file *file, uint64_t address, uint64_t *offset);
+
 /* The link-time address of the byte at `offset` in the file. False if that byte is not loaded. */
 bool elf_file_address(const struct elf_file *file, uint64_t offset, uint64_t *address);
 
