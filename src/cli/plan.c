@@ -80,6 +80,7 @@ static struct query first_query(const struct options *options)
     struct query query = options->query;
     query.threads = options->read.threads;
     query.agrees_on_inlining = true;
+    query.rename.drops_tiers = query.no_runtime;
     if (query.events.count == 1 && strcmp(query.events.items[0], UNIT_SAMPLES) == 0) {
         query.events.count = 0; /* pprof's name for them */
         query.weight = WEIGHT_SAMPLES;

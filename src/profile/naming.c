@@ -94,7 +94,8 @@ static bool is_kernel_dso(struct span dso)
 /* Also true of a name that an earlier run made from a dso, in folded stacks or pprof. */
 static bool is_placeholder(struct span name)
 {
-    return in_brackets(name) && !span_is(name, "[kernel]") && !span_is(name, "[other]");
+    return in_brackets(name) && !span_is(name, "[kernel]") && !span_is(name, "[other]") &&
+           !span_is(name, "[runtime]");
 }
 
 static const char *string_or_null(struct profile *profile, struct span text)

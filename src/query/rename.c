@@ -47,6 +47,8 @@ struct renamer *renamer_new(const struct rename_options *options, bool compares_
     renamer->options = options;
     if (add_rewrites(renamer, default_rewrites, COUNT_OF(default_rewrites), err) &&
         add_rewrites(renamer, options->rewrites.items, options->rewrites.count, err) &&
+        (!(compares_runs || options->drops_tiers) ||
+         add_rewrites(renamer, tier_rewrites, tier_rewrite_count, err)) &&
         (!compares_runs ||
          add_rewrites(renamer, stable_name_rewrites, stable_name_rewrite_count, err)))
         return renamer;

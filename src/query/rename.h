@@ -10,6 +10,7 @@ struct rename_options {
     enum granularity granularity;
     string_list rewrites; /* each "REGEX=>TEXT" */
     bool short_names, full_names;
+    bool drops_tiers; /* of a JIT compiler */
 };
 
 struct renamer;

@@ -16,9 +16,6 @@ const char *const stable_name_rewrites[] = {
     (" (?:\\[clone " CLONE "\\]|\\(" CLONE "\\))=>"),
     ("(?<=\\w)" CLONE "(?=$|[ @+]|_\\[)=>"),
 
-    /* JS:*serve, and from older V8 LazyCompile:*serve, Function:^serve and so on */
-    ("^(?:(?:JS|LazyCompile|Function|Script|Eval):[*^~+]'?|(?:InterpretedFunction|LazyCompile):)=>"
-     "JS:"),
     /* JS:serve /src/app.js:42:15 and py::serve:/src/app.py, which another checkout would rename,
      * and the first also any edit further up the file */
     "^(?|(JS:.*? )(?:file://)?|(py::[^:]*:))/.*/=>$1",
@@ -33,3 +30,11 @@ const char *const stable_name_rewrites[] = {
 };
 
 const size_t stable_name_rewrite_count = COUNT_OF(stable_name_rewrites);
+
+const char *const tier_rewrites[] = {
+    /* JS:*serve, and from older V8 LazyCompile:*serve, Function:^serve and so on */
+    ("^(?:(?:JS|LazyCompile|Function|Script|Eval):[*^~+]'?|(?:InterpretedFunction|LazyCompile):)=>"
+     "JS:"),
+};
+
+const size_t tier_rewrite_count = COUNT_OF(tier_rewrites);

@@ -8,4 +8,8 @@
 extern const char *const stable_name_rewrites[];
 extern const size_t stable_name_rewrite_count;
 
+/* The same for the mark of a JIT compiler's tier; they come first. */
+extern const char *const tier_rewrites[];
+extern const size_t tier_rewrite_count;
+
 #endif
