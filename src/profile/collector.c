@@ -148,7 +148,8 @@ static unsigned fields_of(const struct sample *sample)
            (sample->tid != NO_NUMBER ? FIELD_TID : 0) | (sample->cpu != NO_NUMBER ? FIELD_CPU : 0) |
            (sample->time_ns != NO_TIME ? FIELD_TIME : 0) |
            (sample->has_period ? FIELD_PERIOD : FIELD_NO_PERIOD) |
-           (sample->event ? FIELD_EVENT : 0) | (sample->has_chain ? FIELD_CALLCHAIN : 0);
+           (sample->event ? FIELD_EVENT : 0) |
+           (sample->has_chain ? FIELD_CALLCHAIN | FIELD_ROOTS : 0);
 }
 
 bool collector_accepts(struct collector *collector, const struct sample *sample)

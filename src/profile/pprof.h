@@ -34,7 +34,7 @@
 #define PPROF_FIELDS "fields: " /* followed by their names */
 #define PPROF_SAVED_FIELDS                                                                         \
     (FIELD_COMM | FIELD_PID | FIELD_TID | FIELD_EVENT | FIELD_IP | FIELD_SYM | FIELD_DSO |         \
-     FIELD_SRCLINE | FIELD_CALLCHAIN)
+     FIELD_SRCLINE | FIELD_CALLCHAIN | FIELD_ROOTS | FIELD_REPAIRED)
 
 /* Comments, each followed by a list of numbers. */
 #define PPROF_BUILT "mappings built at: " /* nanoseconds since 1970, or 0, for each in order */
@@ -49,5 +49,6 @@
 #define PPROF_KERNEL_BIT ((uint64_t)1 << 63)
 #define PPROF_GROUP_BIT ((uint64_t)1 << 62)
 #define PPROF_JIT_BIT ((uint64_t)1 << 61)
+#define PPROF_PUT_BACK_BIT ((uint64_t)1 << 60)
 
 #endif

@@ -5,8 +5,9 @@
 
 const char *field_name(unsigned field)
 {
-    static const char *const names[] = {"comm",  "pid", "tid", "cpu", "time",    "period",
-                                        "event", "ip",  "sym", "dso", "srcline", "callchain"};
+    static const char *const names[] = {"comm",    "pid",       "tid",   "cpu",     "time",
+                                        "period",  "event",     "ip",    "sym",     "dso",
+                                        "srcline", "callchain", "roots", "repaired"};
     unsigned bit = (unsigned)__builtin_ctz(field);
     return bit < COUNT_OF(names) ? names[bit] : NULL;
 }
@@ -156,6 +157,14 @@ struct frame profile_frame_at(struct profile *profile, frame_id id)
     struct frame frame = profile->frames.items[id];
     pthread_mutex_unlock(&profile->lock);
     return frame;
+}
+
+frame_id profile_put_back(struct profile *profile, frame_id id)
+{
+    struct frame frame = profile_frame_at(profile, id);
+    frame.address = frame.line = 0;
+    frame.flags |= FRAME_PUT_BACK;
+    return profile_frame(profile, &frame);
 }
 
 struct metric *input_metric(struct input *input, const char *event)

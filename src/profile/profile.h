@@ -37,6 +37,7 @@ enum need {
     NEED_INLINED = 1 << 5,   /* without this, a reader may leave inlined frames out */
     NEED_LINES = 1 << 6,     /* file and line, and when the binary was built */
     NEED_ADDRESSES = 1 << 7, /* each frame's, with its mapping's build id and extent */
+    NEED_REPAIR = 1 << 8,    /* the callers that frameless functions hide */
 };
 
 /* A binary, the kernel, or other memory that holds code. All but the path may be unknown. */
@@ -46,14 +47,16 @@ struct mapping {
     int64_t built_ns;      /* since 1970 */
     uint64_t offset, size; /* of its code, in the file */
     uint64_t address;      /* of that, as the binary itself has it */
+    uint64_t is_missing;   /* the file that ran was not at hand; this wide, to leave no padding */
 };
 
 enum frame_flag {
     FRAME_KERNEL = 1,
     FRAME_INLINED = 2, /* its code is part of the next frame out */
     FRAME_JIT = 4,
-    FRAME_UNKNOWN = 8, /* no symbol: the name is the dso in brackets */
-    FRAME_GROUP = 16,  /* no function, but what --by puts above a stack */
+    FRAME_UNKNOWN = 8,   /* no symbol: the name is the dso in brackets */
+    FRAME_GROUP = 16,    /* no function, but what --by puts above a stack */
+    FRAME_PUT_BACK = 32, /* not recorded: a frameless function hid it */
 };
 
 struct frame {
@@ -108,8 +111,11 @@ enum field {
     FIELD_DSO = 1 << 9,
     FIELD_SRCLINE = 1 << 10,
     FIELD_CALLCHAIN = 1 << 11,
-    FIELD_INLINED = 1 << 12,   /* some frame is inlined */
-    FIELD_NO_PERIOD = 1 << 13, /* some sample has none */
+    FIELD_ROOTS = 1 << 12, /* stacks end where the recorder stopped, under the names that it gave */
+    FIELD_REPAIRED = 1 << 13,  /* hidden callers have been put back, if there were any */
+    FIELD_PUT_BACK = 1 << 14,  /* and there were */
+    FIELD_INLINED = 1 << 15,   /* some frame is inlined */
+    FIELD_NO_PERIOD = 1 << 16, /* some sample has none */
 };
 
 /* The name of one of those, or NULL. */
@@ -222,6 +228,9 @@ uint32_t profile_context(struct profile *profile, const struct context *context)
 
 /* A copy of a frame, for a reader that runs while others add frames. */
 struct frame profile_frame_at(struct profile *profile, frame_id id);
+
+/* That frame's function as a caller that was put back: in no known call, so without a line. */
+frame_id profile_put_back(struct profile *profile, frame_id id);
 
 /* Finds the metric or adds it; `event` may be NULL. One thread at a time for each input. The second
  * is for the events that an input lists, and must come before its samples are counted. */

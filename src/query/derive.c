@@ -7,7 +7,7 @@
 struct deriver {
     struct view *view;
     unsigned all_marks;
-    frame_id kernel_frame, other_frame;
+    frame_id kernel_frame, runtime_frame, other_frame;
     struct derived_stacks derived;
     size_t threads;
 };
@@ -24,7 +24,7 @@ struct scratch {
 static void cut(const struct view *view, struct stack *stack)
 {
     const struct query *query = view->query;
-    const uint8_t *marks = view->marks.items;
+    const mark_set *marks = view->marks.items;
     bool innermost = query->reverse != query->root_last;
     uint32_t level = innermost ? 0 : stack->depth - 1U, leaf = 0;
     while (!(marks[stack->frames[level]] & MARK_PICKS))
@@ -41,25 +41,39 @@ static void cut(const struct view *view, struct stack *stack)
     stack->depth = (stack->depth - level) & INT32_MAX;
 }
 
+static bool is_kept_group(const struct view *view, frame_id frame)
+{
+    return (view_frame(view, frame)->flags & FRAME_GROUP) &&
+           !(view->marks.items[frame] & MARK_DROPPED);
+}
+
 /* These two write to `kept`, which may be where the stack's frames are. */
 
 static void drop_frames(const struct deriver *deriver, struct stack *stack, frame_id *kept)
 {
     const struct query *query = deriver->view->query;
-    const uint8_t *marks = deriver->view->marks.items;
+    const mark_set *marks = deriver->view->marks.items;
     uint32_t cut_level = query->use != SYMBOL_CUTS ? UINT32_MAX
                          : query->reverse          ? 0
                                                    : stack->depth - 1U;
-    unsigned spared = query->use == SYMBOL_PICKS ? MARK_PICKS : 0, common = MARK_KERNEL;
-    uint32_t depth = 0;
-    for (uint32_t level = 0, end = stack->depth; level < end; level++) {
+    unsigned spared = query->use == SYMBOL_PICKS ? MARK_PICKS : 0,
+             common = MARK_KERNEL | MARK_RUNTIME;
+    uint32_t depth = 0, level = 0, end = stack->depth;
+    /* The groups of a saved profile are no functions, so they stay above [runtime]. */
+    while (query->no_runtime && end > 1 && is_kept_group(deriver->view, stack->frames[end - 1]))
+        end--;
+    for (; level < end; level++) {
         frame_id frame = kept[depth] = stack->frames[level];
         depth +=
             !(marks[frame] & MARK_DROPPED) | ((marks[frame] & spared) != 0) | (level == cut_level);
         common &= marks[frame];
     }
     if (!depth)
-        kept[depth++] = common ? deriver->kernel_frame : deriver->other_frame;
+        kept[depth++] = common & MARK_KERNEL    ? deriver->kernel_frame
+                        : common & MARK_RUNTIME ? deriver->runtime_frame
+                                                : deriver->other_frame;
+    while (level < stack->depth)
+        kept[depth++] = stack->frames[level++];
     if (stack->leaf == stack->frames[0])
         stack->leaf = kept[0];
     stack->frames = kept;
@@ -102,7 +116,7 @@ static const frame_id *stored(struct scratch *scratch, const struct stack *stack
     return memcpy(arena_alloc(&scratch->storage, bytes), stack->frames, bytes);
 }
 
-static uint8_t derive(const struct deriver *deriver, struct scratch *scratch, struct stack *stack)
+static mark_set derive(const struct deriver *deriver, struct scratch *scratch, struct stack *stack)
 {
     const struct view *view = deriver->view;
     const struct query *query = view->query;
@@ -111,7 +125,7 @@ static uint8_t derive(const struct deriver *deriver, struct scratch *scratch, st
         marks |= view->marks.items[stack->frames[level]];
     if ((marks & MARK_EXCLUDES) || (view->symbol && !(marks & MARK_PICKS))) {
         stack->depth = 0;
-        return (uint8_t)marks;
+        return (mark_set)marks;
     }
     stack->in_interrupt |= (marks & MARK_INTERRUPT) != 0;
     if (query->use == SYMBOL_CUTS)
@@ -124,7 +138,7 @@ static uint8_t derive(const struct deriver *deriver, struct scratch *scratch, st
         collapse_recursion(view, scratch->levels, stack, scratch->frames);
     if (stack->frames != whole.frames)
         stack->frames = stored(scratch, stack, whole);
-    return (uint8_t)marks;
+    return (mark_set)marks;
 }
 
 static void derive_share(void *context, size_t thread)
@@ -157,10 +171,11 @@ struct derived_stacks stacks_derive(struct view *view, unsigned all_marks)
 
     struct deriver deriver = {view, all_marks};
     deriver.kernel_frame = view_add_frame(view, span_of("[kernel]"), FRAME_KERNEL);
+    deriver.runtime_frame = view_add_frame(view, span_of("[runtime]"), 0);
     deriver.other_frame = view_add_frame(view, span_of("[other]"), 0);
     size_t room = profile->stacks.count + (query->grouping ? profile->rows.count : 0);
     view->stacks = deriver.derived.stacks = arena_alloc(&view->arena, room * sizeof(struct stack));
-    deriver.derived.marks = memory_alloc(profile->stacks.count, 1);
+    deriver.derived.marks = memory_alloc(profile->stacks.count, sizeof(mark_set));
     deriver.threads = view_threads(view, profile->stacks.count);
     while (view->frame_storage.count < deriver.threads)
         ARRAY_PUSH(view->frame_storage, (struct arena){0});

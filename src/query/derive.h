@@ -7,7 +7,7 @@
 /* Both are by the profile's stack id, and NULL where the query leaves every stack as it is. */
 struct derived_stacks {
     struct stack *stacks; /* the view's, with room for one more for each row under --by */
-    uint8_t *marks;       /* of all the frames that each had; free it */
+    mark_set *marks;      /* of all the frames that each had; free it */
 };
 
 /* The view has its frames' marks, which together are `all_marks`. A stack that is excluded or not

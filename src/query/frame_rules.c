@@ -27,6 +27,7 @@ static void release(pattern_list *patterns)
 bool frame_rules_init(struct frame_rules *rules, const struct query *query, struct error *err)
 {
     *rules = (struct frame_rules){query, renamer_new(&query->rename, query->baseline_runs, err)};
+    rules->languages = query->no_runtime ? language_finder_new() : NULL;
     return rules->renamer && compile(&rules->counted, &query->symbols, query->style, err) &&
            compile(&rules->counted, &query->budgets, query->style, err) &&
            compile(&rules->excludes, &query->excludes, query->style, err) &&
@@ -42,6 +43,7 @@ void frame_rules_release(struct frame_rules *rules)
     release(&rules->skips);
     release(&rules->onlys);
     free(rules->counted_matches.items);
+    language_finder_free(rules->languages);
 }
 
 /* A frame matches under its name as shown, as read, or as recorded. */
@@ -90,8 +92,23 @@ static bool hides(struct span before, const char *shown, const char *path)
     return path && span_find(before, name) && !strstr(shown, name);
 }
 
+/* Which of the options that drop a whole kind of code take the frame. */
+static unsigned kind_marks(const struct frame_rules *rules, const struct frame *frame)
+{
+    bool is_runtime = rules->languages && !(frame->flags & FRAME_GROUP) &&
+                      !language_finder_ask(rules->languages, frame).is_own;
+    return (rules->query->no_kernel && (frame->flags & FRAME_KERNEL) ? MARK_KERNEL : 0) |
+           (is_runtime ? MARK_RUNTIME : 0);
+}
+
+static void set_marks(struct frame_rules *rules, struct view *view, unsigned marks)
+{
+    view->marks.items[view->marks.count - 1] = (mark_set)marks;
+    rules->all_marks |= marks;
+}
+
 static bool mark_frame(struct frame_rules *rules, struct view *view, const struct frame *frame,
-                       bool drops_inlined, struct error *err)
+                       struct error *err)
 {
     const struct query *query = rules->query;
     struct span before, name;
@@ -100,9 +117,16 @@ static bool mark_frame(struct frame_rules *rules, struct view *view, const struc
     bool is_named = name.size || (frame->flags & FRAME_GROUP);
     const char *shown = view_name_frame(view, is_named ? name : span_of("[other]"), frame->flags);
 
-    unsigned marks = query->no_kernel && (frame->flags & FRAME_KERNEL) ? MARK_KERNEL : 0;
+    unsigned marks = kind_marks(rules, frame);
+    /* A stack as it was recorded has no such frame, so no pattern may match it. */
+    if (frame->flags & view->dropped_kinds & FRAME_PUT_BACK) {
+        for (size_t i = 0; i < rules->counted.count; i++)
+            ARRAY_PUSH(rules->counted_matches, false);
+        set_marks(rules, view, marks | MARK_DROPPED);
+        return true;
+    }
     bool excludes = false, wanted = !rules->onlys.count;
-    bool skipped = marks || (drops_inlined && (frame->flags & FRAME_INLINED));
+    bool skipped = marks || (frame->flags & view->dropped_kinds);
     for (size_t i = 0; i < COUNT_OF(default_skips); i++)
         skipped |= strcmp(frame->name, default_skips[i]) == 0;
     if (!mark_counted(rules, frame, shown, &marks, err) ||
@@ -116,17 +140,15 @@ static bool mark_frame(struct frame_rules *rules, struct view *view, const struc
     if (query->is_for_saving && query->rename.rewrites.count)
         marks |= (hides(before, shown, frame_dso(frame)) ? MARK_HIDES_DSO : 0) |
                  (hides(before, shown, frame->file) ? MARK_HIDES_FILE : 0);
-    view->marks.items[view->marks.count - 1] = (uint8_t)marks;
-    rules->all_marks |= marks;
+    set_marks(rules, view, marks);
     return true;
 }
 
-static bool mark_frames(struct frame_rules *rules, struct view *view, bool drops_inlined,
-                        struct error *err)
+static bool mark_frames(struct frame_rules *rules, struct view *view, struct error *err)
 {
     rules->counted_matches.count = view->function_of.count = view->marks.count = 0;
     for (size_t i = 0; i < view->profile->frames.count; i++)
-        if (!mark_frame(rules, view, &view->profile->frames.items[i], drops_inlined, err))
+        if (!mark_frame(rules, view, &view->profile->frames.items[i], err))
             return false;
     return true;
 }
@@ -148,10 +170,9 @@ static bool take_file_from_symbol(struct frame_rules *rules)
     return true;
 }
 
-bool frame_rules_apply(struct frame_rules *rules, struct view *view, bool drops_inlined,
-                       struct error *err)
+bool frame_rules_apply(struct frame_rules *rules, struct view *view, struct error *err)
 {
-    return mark_frames(rules, view, drops_inlined, err) &&
+    return mark_frames(rules, view, err) &&
            (rules->query->use != SYMBOL_PICKS || (rules->all_marks & MARK_PICKS) ||
-            !take_file_from_symbol(rules) || mark_frames(rules, view, drops_inlined, err));
+            !take_file_from_symbol(rules) || mark_frames(rules, view, err));
 }

@@ -3,6 +3,7 @@
 #ifndef QUERY_FRAME_RULES_H
 #define QUERY_FRAME_RULES_H
 
+#include "query/language.h"
 #include "query/view.h"
 
 typedef ARRAY(struct pattern *) pattern_list;
@@ -15,6 +16,7 @@ struct frame_rules {
 
     ARRAY(bool) counted_matches; /* counted.count for each of the profile's frames */
     unsigned all_marks;
+    struct language_finder *languages; /* under --no-runtime */
 };
 
 /* Compiles the patterns. Release the rules whether or not this succeeds. */
@@ -22,7 +24,6 @@ bool frame_rules_init(struct frame_rules *rules, const struct query *query, stru
 void frame_rules_release(struct frame_rules *rules);
 
 /* Names and marks the profile's frames in the view. */
-bool frame_rules_apply(struct frame_rules *rules, struct view *view, bool drops_inlined,
-                       struct error *err);
+bool frame_rules_apply(struct frame_rules *rules, struct view *view, struct error *err);
 
 #endif

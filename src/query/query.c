@@ -20,7 +20,9 @@ unsigned query_needs(const struct query *query)
     /* A symbol may match an inlined frame that is then dropped. */
     bool needs_inlined =
         !query->no_inline || query->symbols.count || query->budgets.count || query->excludes.count;
+    /* In some profiles, only its file tells what language a function is in. */
     return of_grouping[query->grouping] | (query->baseline_runs ? NEED_RUNS : 0) |
-           (granularity == BY_LINE || granularity == BY_FILE ? NEED_LINES : 0) |
-           (needs_inlined ? NEED_INLINED : 0);
+           (granularity == BY_LINE || granularity == BY_FILE || query->no_runtime ? NEED_LINES
+                                                                                  : 0) |
+           (needs_inlined ? NEED_INLINED : 0) | (query->no_repair ? 0 : NEED_REPAIR);
 }

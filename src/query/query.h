@@ -30,7 +30,7 @@ struct query {
     enum symbol_use use;
     bool reverse, root_last;
     bool no_kernel, no_inline, no_runtime, no_repair, collapse_recursion;
-    bool agrees_on_inlining; /* no_inline applies where only some inputs have inlined frames */
+    bool agrees_on_inlining; /* no_inline and no_repair apply where the inputs differ in them */
     enum grouping grouping;
 
     size_t threads;

@@ -5,21 +5,41 @@
 #include "query/derive.h"
 #include "query/rows.h"
 
-/* Stacks with inlined frames would neither merge nor compare with the same stacks without. */
-static bool must_drop_inlined(struct view *view)
+/* The first input with samples that has the field, or that lacks it; or NULL. */
+static const struct input *first_input(const struct view *view, unsigned field, bool has_it)
 {
-    const struct input *with = NULL, *without = NULL;
-    for (size_t i = view->profile->inputs.count; i-- > 0;) {
+    for (size_t i = 0; i < view->profile->inputs.count; i++) {
         const struct metric *metric = first_column(view)->metrics[i];
-        if (metric && metric->counts.kept)
-            *(metric_fields(metric) & FIELD_INLINED ? &with : &without) = metric->input;
+        if (metric && metric->counts.kept && has_it == !!(metric_fields(metric) & field))
+            return metric->input;
     }
-    if (view->query->no_inline || !view->query->agrees_on_inlining || !with || !without)
-        return view->query->no_inline;
-    notes_add(&view->notes,
-              "note: %s has inlined frames and %s has none, so --no-inline applies to all",
-              with->path, without->path);
-    return true;
+    return NULL;
+}
+
+/* Stacks with a kind of frame would neither merge nor compare with the same stacks without it. */
+static void choose_dropped_kinds(struct view *view)
+{
+    const struct query *query = view->query;
+    const struct {
+        unsigned flag;
+        bool is_unwanted;
+        unsigned present, possible; /* an input has such frames; it would, if there were any */
+        const char *has, *lacks, *option;
+    } kinds[] = {
+        {FRAME_INLINED, query->no_inline, FIELD_INLINED, FIELD_INLINED, "inlined frames",
+         "has none", "--no-inline"},
+        {FRAME_PUT_BACK, query->no_repair, FIELD_PUT_BACK, FIELD_REPAIRED, "callers put back",
+         "cannot be repaired", "--no-repair"},
+    };
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const struct input *with = first_input(view, kinds[i].present, true),
+                           *without = first_input(view, kinds[i].possible, false);
+        bool is_implied = !kinds[i].is_unwanted && query->agrees_on_inlining && with && without;
+        if (is_implied)
+            notes_add(&view->notes, "note: %s has %s and %s %s, so %s applies to all", with->path,
+                      kinds[i].has, without->path, kinds[i].lacks, kinds[i].option);
+        view->dropped_kinds |= kinds[i].is_unwanted || is_implied ? kinds[i].flag : 0;
+    }
 }
 
 struct view *view_new(const struct profile *profile, const struct query *query, struct error *err)
@@ -28,8 +48,10 @@ struct view *view_new(const struct profile *profile, const struct query *query, 
     *view = (struct view){profile, query};
     view->symbol = query->use != SYMBOLS_COUNTED ? query->symbols.items[0] : NULL;
     struct frame_rules rules;
-    bool ok = frame_rules_init(&rules, query, err) && columns_choose(view, err) &&
-              frame_rules_apply(&rules, view, must_drop_inlined(view), err);
+    bool ok = frame_rules_init(&rules, query, err) && columns_choose(view, err);
+    if (ok)
+        choose_dropped_kinds(view);
+    ok = ok && frame_rules_apply(&rules, view, err);
     if (ok) {
         struct derived_stacks derived = stacks_derive(view, rules.all_marks);
         rows_select(view, &rules, &derived);

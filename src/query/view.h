@@ -27,7 +27,10 @@ enum mark {
     MARK_INTERRUPT = 1 << 5,
     MARK_HIDES_DSO = 1 << 6, /* its name showed that, until a rewrite took it out */
     MARK_HIDES_FILE = 1 << 7,
+    MARK_RUNTIME = 1 << 8, /* with MARK_DROPPED, under --no-runtime */
 };
+
+typedef uint16_t mark_set;
 
 struct amount {
     uint64_t samples, weight;
@@ -67,7 +70,8 @@ struct symbol_count {
 struct view {
     const struct profile *profile;
     const struct query *query;
-    struct notes notes; /* on what it did unasked */
+    struct notes notes;     /* on what it did unasked */
+    unsigned dropped_kinds; /* FRAME_INLINED and FRAME_PUT_BACK, where such frames are left out */
 
     /* First one for each event, of which the first orders and prunes; then their baselines. */
     ARRAY(struct column) columns;
@@ -83,7 +87,7 @@ struct view {
 
     /* By frame id. Those past the profile's are the view's own, such as [other]. */
     ARRAY(function_id) function_of;
-    ARRAY(uint8_t) marks;
+    ARRAY(mark_set) marks;
     ARRAY(struct function) functions;
 
     const char *symbol; /* the one that picks the stacks, or NULL */

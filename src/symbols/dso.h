@@ -6,7 +6,7 @@
 
 #include "profile/profile.h"
 #include "symbols/kernel/kallsyms.h"
-#include "symbols/unwind/rules.h"
+#include "symbols/unwind/code.h"
 
 #define KERNEL_DSO_NAME "[kernel.kallsyms]"
 #define DSO_HIGH_ADDRESS ((uint64_t)1 << 63) /* set in the kernel's addresses */
@@ -55,5 +55,10 @@ const struct frame_list *dso_frames(struct dso *dso, uint64_t place, bool is_ret
 /* The rule for unwinding from a place; never NULL. */
 const struct rule *dso_rule(struct dso *dso, const struct architecture *architecture,
                             uint64_t place);
+
+/* A binary's machine code, for this thread alone until it unlocks the dso. NULL, with nothing to
+ * unlock, if the dso is no binary of that architecture or is not at hand. */
+struct code *dso_lock_code(struct dso *dso, const struct architecture *architecture);
+void dso_unlock_code(struct dso *dso);
 
 #endif

@@ -5,7 +5,7 @@
 static void index_location(struct locations *locations, location_id id)
 {
     const struct location *location = &locations->all.items[id];
-    uintptr_t owner = (uintptr_t)location->dso + location->is_return;
+    uintptr_t owner = (uintptr_t)location->dso + location->kind;
     *locations_slot(locations, owner, location->place) =
         (struct location_slot){owner, location->place, id};
 }
@@ -21,17 +21,35 @@ static void grow(struct locations *locations)
 }
 
 location_id locations_add(struct locations *locations, struct dso *dso, uint64_t place,
-                          bool is_return)
+                          enum location_kind kind)
 {
     if (locations->all.count >= INT32_MAX)
         memory_exhausted();
     if (2 * locations->all.count >= locations->mask)
         grow(locations);
     location_id id = (location_id)locations->all.count;
-    ARRAY_PUSH(locations->all, (struct location){dso, place, is_return});
+    ARRAY_PUSH(locations->all, (struct location){dso, place, kind});
     ARRAY_PUSH(locations->unnamed, id);
     index_location(locations, id);
     return id;
+}
+
+/* What is inlined at the function's start has nothing to do with the call that it was in. */
+static const struct frame_list *put_back(struct locations *locations,
+                                         const struct frame_list *at_start)
+{
+    struct frame_list *list = arena_alloc(&locations->storage, sizeof *list + sizeof(frame_id));
+    *list = (struct frame_list){1, FIELD_PUT_BACK};
+    list->ids[0] = profile_put_back(locations->profile, at_start->ids[at_start->count - 1]);
+    return list;
+}
+
+static const struct frame_list *frames_of(struct locations *locations,
+                                          const struct location *location, bool wait)
+{
+    const struct frame_list *list =
+        dso_frames(location->dso, location->place, location->kind == LOCATION_RETURN, wait);
+    return list && location->kind == LOCATION_PUT_BACK ? put_back(locations, list) : list;
 }
 
 static void name_some(struct locations *locations, bool wait)
@@ -42,8 +60,7 @@ static void name_some(struct locations *locations, bool wait)
         location_id id = locations->unnamed.items[i];
         struct location *location = &locations->all.items[id];
         if (location->dso != busy)
-            location->frames =
-                dso_frames(location->dso, location->place, location->is_return, wait);
+            location->frames = frames_of(locations, location, wait);
         if (location->frames) {
             locations->fields |= location->frames->fields;
         } else {
@@ -67,4 +84,5 @@ void locations_release(struct locations *locations)
     free(locations->all.items);
     free(locations->slots);
     free(locations->unnamed.items);
+    arena_release(&locations->storage);
 }

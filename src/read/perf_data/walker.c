@@ -10,6 +10,18 @@ struct scope {
     struct region recent;
 };
 
+void walker_init(struct walker *walker, const struct metadata *metadata, unsigned needs)
+{
+    struct dso *nowhere = dsos_get(metadata->dsos, DSO_NAMELESS, &(struct identity){""});
+    const struct architecture *architecture =
+        architecture_find(span_of(metadata->machine), PERF_SAMPLE_REGS_ABI_64);
+    *walker = (struct walker){metadata->machine, nowhere, {metadata->profile}};
+    if (architecture && (needs & NEED_REPAIR)) {
+        walker->repairer = (struct repairer){architecture, &walker->locations, nowhere};
+        walker->locations.fields = FIELD_REPAIRED;
+    }
+}
+
 static inline location_id locate(struct walker *walker, struct scope *scope, uint64_t address,
                                  bool is_return)
 {
@@ -18,11 +30,11 @@ static inline location_id locate(struct walker *walker, struct scope *scope, uin
         /* Only the top bit of such an address matters: it tells the kernel's from a user's. */
         if (!region)
             return locations_intern(&walker->locations, walker->nowhere, address & DSO_HIGH_ADDRESS,
-                                    false);
+                                    LOCATION_SAMPLED);
         scope->recent = *region;
     }
     return locations_intern(&walker->locations, scope->recent.dso, address - scope->recent.bias,
-                            is_return);
+                            is_return ? LOCATION_RETURN : LOCATION_SAMPLED);
 }
 
 /* execve replaces the mappings some time before it replaces the registers. */
@@ -48,8 +60,8 @@ static const struct rule *rule_at(struct walker *walker, const struct architectu
 {
     struct location *location = &walker->locations.all.items[id];
     if (!location->rule)
-        location->rule =
-            dso_rule(location->dso, architecture, location->place - location->is_return);
+        location->rule = dso_rule(location->dso, architecture,
+                                  location->place - (location->kind == LOCATION_RETURN));
     return location->rule;
 }
 
@@ -61,19 +73,45 @@ static const struct architecture *architecture_of(const struct walker *walker,
                : NULL;
 }
 
-/* On arm64, perf saves the link register, for a leaf whose caller is only there. */
-static void add_leaf_caller(struct walker *walker, const struct placed_sample *sample,
-                            struct scope *scope, uint64_t next_in_chain)
+/* On arm64, perf saves the link register, for a leaf whose caller is only there. 0 if it is not. */
+static uint64_t link_register(struct walker *walker, const struct placed_sample *sample,
+                              location_id leaf)
 {
     const struct architecture *architecture = architecture_of(walker, sample);
     if (!architecture || architecture->link == architecture->pc)
-        return;
-    const struct rule *rule =
-        rule_at(walker, architecture, walker->path.items[walker->path.count - 1]);
-    uint64_t caller = unsaved_return_address(
-        architecture, rule, sample->layout->attr.sample_regs_user, sample->raw.registers.data);
-    if (caller && caller != next_in_chain)
-        walker->path.items[walker->path.count++] = locate(walker, scope, caller, true);
+        return 0;
+    return unsaved_return_address(architecture, rule_at(walker, architecture, leaf),
+                                  sample->layout->attr.sample_regs_user,
+                                  sample->raw.registers.data);
+}
+
+/* Since Linux 6.12, the chain of a probe at a function's start has the function's own return
+ * address. That may be what this is, unless the call is known to lead elsewhere. */
+static bool may_be_whole_probe(const struct walker *walker, const struct placed_sample *sample,
+                               location_id leaf, location_id hidden)
+{
+    const struct location *probe = &walker->locations.all.items[leaf],
+                          *callee = &walker->locations.all.items[hidden];
+    return sample->mode == PERF_RECORD_MISC_USER &&
+           sample->layout->attr.type == PERF_TYPE_TRACEPOINT &&
+           (callee->dso == walker->nowhere ||
+            (callee->dso == probe->dso && callee->place == probe->place));
+}
+
+/* What the frame pointers left out between the leaf and the next address, which is 0 if there is
+ * none; or NO_LOCATION. */
+static location_id hidden_caller(struct walker *walker, const struct placed_sample *sample,
+                                 struct scope *scope, location_id leaf, uint64_t next)
+{
+    uint64_t link = link_register(walker, sample, leaf);
+    if (link && link != next)
+        return locate(walker, scope, link, true);
+    if (!walker->repairer.architecture)
+        return NO_LOCATION;
+    location_id hidden =
+        repairer_find(&walker->repairer, scope->space, leaf, locate(walker, scope, next, true));
+    return hidden != NO_LOCATION && may_be_whole_probe(walker, sample, leaf, hidden) ? NO_LOCATION
+                                                                                     : hidden;
 }
 
 static unsigned mode_after(uint64_t marker)
@@ -83,16 +121,59 @@ static unsigned mode_after(uint64_t marker)
                                                      : PERF_RECORD_MISC_CPUMODE_UNKNOWN;
 }
 
+static bool is_marker(uint64_t word)
+{
+    return word >= (uint64_t)PERF_CONTEXT_MAX;
+}
+
+/* A sample mostly has the outer callers of the one before it. Returns where those begin. */
+static const char *shared_callers(const struct callers *last, const struct address_space *space,
+                                  struct span rest)
+{
+    size_t most = last->space == space ? MIN(rest.size, last->addresses.size) : 0, shared = 0;
+    while (shared < most && load_u64(span_end(rest) - shared - WORD) ==
+                                load_u64(span_end(last->addresses) - shared - WORD))
+        shared += WORD;
+    return span_end(rest) - shared;
+}
+
+/* Both take the rest of a chain, add the locations up to its next marker, and return what is left.
+ */
+
+static struct span walk_addresses(struct walker *walker, struct scope *scope, struct span rest,
+                                  bool are_returns)
+{
+    location_id *out = walker->path.items + walker->path.count;
+    for (; rest.size && !is_marker(load_u64(rest.data)); rest = span_after(rest, WORD))
+        *out++ = locate(walker, scope, load_u64(rest.data), are_returns);
+    walker->path.count = (size_t)(out - walker->path.items);
+    return rest;
+}
+
+static struct span walk_user_callers(struct walker *walker, struct scope *scope, struct span rest)
+{
+    const char *shared = shared_callers(&walker->last, scope->space, rest);
+    struct span left = walk_addresses(walker, scope, span_between(rest.data, shared), true);
+    if (left.size)
+        return span_between(left.data, span_end(rest));
+    size_t count = span_between(shared, span_end(rest)).size / WORD;
+    memcpy(walker->path.items + walker->path.count,
+           walker->path.items + walker->last.path_end - count, count * sizeof(location_id));
+    walker->path.count += count;
+    walker->last = (struct callers){scope->space, rest, walker->path.count};
+    return span_after(rest, rest.size);
+}
+
 /* [KERNEL address...] [USER address...], each part from its innermost frame. The kernel's part may
  * pass through interrupts, so its addresses need not follow calls. */
 static void walk_chain(struct walker *walker, const struct placed_sample *sample, bool with_user)
 {
-    const char *at = sample->raw.chain.data, *end = span_end(sample->raw.chain);
-    ARRAY_RESERVE(walker->path, walker->path.count + 2 * (sample->raw.chain.size / WORD));
-    for (unsigned mode = PERF_RECORD_MISC_USER; at < end;) {
-        uint64_t address = load_u64(at);
-        at += WORD;
-        if (address >= (uint64_t)PERF_CONTEXT_MAX) {
+    struct span rest = sample->raw.chain;
+    ARRAY_RESERVE(walker->path, walker->path.count + 2 * (rest.size / WORD));
+    for (unsigned mode = PERF_RECORD_MISC_USER; rest.size;) {
+        uint64_t address = load_u64(rest.data);
+        rest = span_after(rest, WORD);
+        if (is_marker(address)) {
             mode = mode_after(address);
             continue;
         }
@@ -100,15 +181,25 @@ static void walk_chain(struct walker *walker, const struct placed_sample *sample
         if (is_user && !with_user)
             return;
         struct scope scope = scope_for(sample, mode, address);
-        walker->path.items[walker->path.count++] = locate(walker, &scope, address, false);
-        if (is_user && sample->raw.registers.size)
-            add_leaf_caller(walker, sample, &scope, at < end ? load_u64(at) : 0);
-
-        location_id *out = walker->path.items + walker->path.count;
-        for (; at < end && (address = load_u64(at)) < (uint64_t)PERF_CONTEXT_MAX; at += WORD)
-            *out++ = locate(walker, &scope, address, is_user);
-        walker->path.count = (size_t)(out - walker->path.items);
+        location_id leaf = locate(walker, &scope, address, false);
+        location_id hidden = is_user ? hidden_caller(walker, sample, &scope, leaf,
+                                                     rest.size ? load_u64(rest.data) : 0)
+                                     : NO_LOCATION;
+        walker->path.items[walker->path.count++] = leaf;
+        if (hidden != NO_LOCATION)
+            walker->path.items[walker->path.count++] = hidden;
+        rest = is_user ? walk_user_callers(walker, &scope, rest)
+                       : walk_addresses(walker, &scope, rest, false);
     }
+}
+
+/* A step that led out of all mappings, and no further, was a wrong one. */
+static void drop_wrong_steps(struct walker *walker, size_t leaf)
+{
+    while (walker->path.count > leaf + 1 &&
+           walker->locations.all.items[walker->path.items[walker->path.count - 1]].dso ==
+               walker->nowhere)
+        walker->path.count--;
 }
 
 /* Returns whether the stack was cut. */
@@ -117,6 +208,7 @@ static bool unwind(struct walker *walker, const struct placed_sample *sample,
 {
     struct scope scope = user_scope(sample, unwinder_pc(unwinder));
     const struct rule *rule;
+    size_t leaf = walker->path.count;
     do {
         location_id id = locate(walker, &scope, unwinder_pc(unwinder), unwinder->at_return);
         ARRAY_PUSH(walker->path, id);
@@ -124,10 +216,13 @@ static bool unwind(struct walker *walker, const struct placed_sample *sample,
     } while (unwinder_step(unwinder, rule));
 
     /* Where the saved bytes reach the top of the stack, a frame pointer beyond them is nonsense. */
-    if (!unwinder->ran_out || (rule->kind == RULE_NONE && !sample->raw.stack_is_full))
+    if (!unwinder->ran_out || (rule->kind == RULE_NONE && !sample->raw.stack_is_full)) {
+        drop_wrong_steps(walker, leaf);
         return false;
+    }
     /* As in perf, [unknown] stands for the missing callers. */
-    location_id missing = locations_intern(&walker->locations, walker->nowhere, 0, false);
+    location_id missing =
+        locations_intern(&walker->locations, walker->nowhere, 0, LOCATION_SAMPLED);
     ARRAY_PUSH(walker->path, missing);
     return sample->raw.stack.size > 0; /* in exec and exit there is no stack to save */
 }
@@ -153,8 +248,15 @@ bool walker_walk(struct walker *walker, const struct placed_sample *sample)
     return is_cut;
 }
 
+void walker_end_batch(struct walker *walker)
+{
+    walker->last = (struct callers){0};
+    repairer_forget_spaces(&walker->repairer);
+}
+
 void walker_release(struct walker *walker)
 {
+    repairer_release(&walker->repairer);
     locations_release(&walker->locations);
     free(walker->path.items);
 }

@@ -35,6 +35,7 @@ static void walk_batch(struct worker *worker, const sample_batch *batch)
         walked.depth = (uint32_t)(worker->walker.path.count - start);
         ARRAY_PUSH(worker->waiting, walked);
     }
+    walker_end_batch(&worker->walker);
 }
 
 /* Puts the sample's frames in worker->frames, and returns their number. */
@@ -124,12 +125,12 @@ bool workers_run(struct reading *reading, const struct metadata *metadata, struc
                  struct error *err)
 {
     struct sequencer *sequencer = sequencer_new(reading, metadata, order);
-    struct dso *nowhere = dsos_get(metadata->dsos, DSO_NAMELESS, &(struct identity){""});
     struct worker *workers = memory_checked(
         aligned_alloc(_Alignof(struct worker), reading->thread_count * sizeof *workers));
-    for (size_t i = 0; i < reading->thread_count; i++)
-        workers[i] = (struct worker){
-            reading, sequencer, reading->threads[i].collector, {metadata->machine, nowhere}};
+    for (size_t i = 0; i < reading->thread_count; i++) {
+        workers[i] = (struct worker){reading, sequencer, reading->threads[i].collector};
+        walker_init(&workers[i].walker, metadata, reading->options->needs);
+    }
 
     parallel_run(reading->thread_count, work, workers);
     parallel_run(reading->thread_count, share_the_rest, workers);

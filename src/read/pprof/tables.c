@@ -105,6 +105,12 @@ static bool read_mapping(const struct pprof_tables *tables, const Pprof__Locatio
     return true;
 }
 
+static frame_id put_back(struct reading *reading, frame_id id)
+{
+    reading->input->fields |= FIELD_PUT_BACK;
+    return profile_put_back(reading->profile, id);
+}
+
 static bool add_location(struct pprof_tables *tables, const Pprof__Location *location,
                          struct reading *reading, struct error *err)
 {
@@ -123,7 +129,9 @@ static bool add_location(struct pprof_tables *tables, const Pprof__Location *loc
                                   (text.inlined ? FIELD_INLINED : 0);
         if (!(reading->options->needs & NEED_LINES))
             text.file.size = 0;
-        ARRAY_PUSH(tables->frames, name_frame(reading->profile, &text));
+        frame_id id = name_frame(reading->profile, &text);
+        ARRAY_PUSH(tables->frames,
+                   location->address == PPROF_PUT_BACK_BIT ? put_back(reading, id) : id);
     }
     return add_id(&tables->locations, "location", location->id, err);
 }

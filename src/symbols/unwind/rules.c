@@ -6,7 +6,7 @@
 #include "symbols/elf/debug_file.h"
 #include "symbols/elf/plt.h"
 
-const struct rule no_rule = {RULE_NONE};
+const struct rule no_rule = {RULE_NONE}, trampoline_rule = {RULE_TRAMPOLINE};
 static const struct rule stub_rule = {RULE_STUB}, outermost_rule = {RULE_OUTERMOST};
 
 struct rules {
@@ -47,6 +47,11 @@ void rules_free(struct rules *rules)
     plt_release(&rules->plt);
     elf_file_close(rules->file);
     free(rules);
+}
+
+const struct elf_file *rules_file(const struct rules *rules)
+{
+    return rules->file;
 }
 
 /* libdw gives every rule as an expression. The three that nearly all code uses are spared the

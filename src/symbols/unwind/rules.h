@@ -27,8 +27,9 @@ struct recipe {
  * stack pointer. A register without a recipe keeps its value. */
 struct rule {
     enum {
-        RULE_NONE, /* there is no information: the frame pointer is the best guess */
-        RULE_STUB, /* none either, but the code is a PLT stub, which has no frame */
+        RULE_NONE,       /* there is no information: the frame pointer is the best guess */
+        RULE_STUB,       /* none either, but the code is a PLT stub, which has no frame */
+        RULE_TRAMPOLINE, /* none either, but the code is CPython's mark for a Python function */
         RULE_OUTERMOST,
         RULE_CALL,
         RULE_SIGNAL, /* the "caller" was interrupted, so its address is no return address */
@@ -38,7 +39,15 @@ struct rule {
     struct recipe cfa, recipes[];
 };
 
-extern const struct rule no_rule;
+extern const struct rule no_rule, trampoline_rule;
+
+static inline bool rule_restores(const struct rule *rule, unsigned target)
+{
+    for (size_t i = 0; i < rule->recipe_count; i++)
+        if (rule->recipes[i].target == target)
+            return true;
+    return false;
+}
 
 struct rules;
 
@@ -48,6 +57,8 @@ struct rules *rules_new(struct elf_file *file, const struct provenance *provenan
 
 /* Ends the life of its rules too. NULL is fine. */
 void rules_free(struct rules *rules);
+
+const struct elf_file *rules_file(const struct rules *rules);
 
 /* The rule at an offset in the file; never NULL. Not safe for concurrent use. */
 const struct rule *rules_find(struct rules *rules, const struct architecture *architecture,

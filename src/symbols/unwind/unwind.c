@@ -107,6 +107,20 @@ static bool leave_stub(struct unwinder *unwinder)
     return apply(unwinder, &cfa, &saved, is_pushed, architecture->link);
 }
 
+/* On x86-64 it is `sub $8, %rsp; call *%rcx; add $8, %rsp; ret`, or the same with a frame. All that
+ * it puts on the stack is the one word that aligns it for the call, so the stack pointer tells how
+ * far it has got. */
+static bool leave_trampoline(struct unwinder *unwinder)
+{
+    const struct architecture *architecture = unwinder->architecture;
+    uint64_t *sp = &unwinder->registers[architecture->sp];
+    if (unwinder->registers[architecture->fp] == *sp)
+        return follow_frame_pointer(unwinder);
+    if (architecture->link == architecture->pc)
+        *sp |= architecture->word_bytes;
+    return leave_stub(unwinder);
+}
+
 static bool move(struct unwinder *unwinder, const struct rule *rule)
 {
     switch (rule->kind) {
@@ -114,6 +128,8 @@ static bool move(struct unwinder *unwinder, const struct rule *rule)
         return follow_frame_pointer(unwinder);
     case RULE_STUB:
         return leave_stub(unwinder);
+    case RULE_TRAMPOLINE:
+        return leave_trampoline(unwinder);
     case RULE_OUTERMOST:
         return false;
     default:
@@ -142,11 +158,9 @@ uint64_t unsaved_return_address(const struct architecture *architecture, const s
                                 uint64_t mask, const char *values)
 {
     uint64_t address;
-    if (rule->kind != RULE_CALL && rule->kind != RULE_STUB)
+    if ((rule->kind != RULE_CALL && rule->kind != RULE_STUB) ||
+        rule_restores(rule, architecture->link))
         return 0;
-    for (size_t i = 0; i < rule->recipe_count; i++)
-        if (rule->recipes[i].target == architecture->link)
-            return 0;
     return sampled_register(architecture, mask, values, architecture->link, &address)
                ? address & architecture->address_mask
                : 0;

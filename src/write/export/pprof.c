@@ -106,6 +106,17 @@ static void add_number(struct pprof_writer *writer, const struct column *column,
         add_comment(writer, column, prefix, digits);
 }
 
+/* Those that were true of the input, and may not be of what the view has made of it. */
+static unsigned spoilt_fields(const struct view *view)
+{
+    const struct query *query = view->query;
+    bool moves_roots = view->symbol || query->skips.count || query->onlys.count ||
+                       query->no_runtime || query->grouping || query->rename.rewrites.count ||
+                       query->rename.granularity != BY_FUNCTION;
+    return (moves_roots ? FIELD_ROOTS : 0) |
+           (view->dropped_kinds & FRAME_PUT_BACK ? FIELD_REPAIRED : 0);
+}
+
 /* What `info`, the warnings and the checks of options need to know of an event's samples. */
 static void add_event_facts(struct pprof_writer *writer, const struct column *column)
 {
@@ -116,6 +127,7 @@ static void add_event_facts(struct pprof_writer *writer, const struct column *co
 
     struct field_sets sets = column_fields(writer->view, column);
     unsigned fields = (sets.all | (sets.any & FIELD_SRCLINE)) & PPROF_SAVED_FIELDS;
+    fields &= ~spoilt_fields(writer->view);
     struct buffer names = {0};
     for (unsigned field = 1; field_name(field); field *= 2)
         if (fields & field)

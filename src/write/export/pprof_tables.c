@@ -101,6 +101,8 @@ static uint64_t function_id_of(struct packed_tables *tables, const struct frame 
 
 static uint64_t address_of(const struct frame *frame, uint64_t mapping)
 {
+    if (frame->flags & FRAME_PUT_BACK)
+        return PPROF_PUT_BACK_BIT;
     if (frame->flags & (FRAME_GROUP | FRAME_KERNEL | FRAME_JIT))
         return frame->flags & FRAME_GROUP    ? PPROF_GROUP_BIT
                : frame->flags & FRAME_KERNEL ? PPROF_KERNEL_BIT
@@ -148,7 +150,7 @@ static uint64_t location_id(struct packed_tables *tables, const frame_id *ids, s
 static bool is_inlined_in(const struct frame *inner, const struct frame *outer)
 {
     return (inner->flags & FRAME_INLINED) && inner->mapping == outer->mapping &&
-           !(outer->flags & FRAME_GROUP);
+           !(outer->flags & (FRAME_GROUP | FRAME_PUT_BACK));
 }
 
 void packed_locations(struct packed_tables *tables, const struct stack *stack,

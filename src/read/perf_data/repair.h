@@ -1,0 +1,33 @@
+/* read/perf_data/repair.h: the caller that a frameless function hides from frame pointers.
+ *
+ * While a function has no frame, the frame pointer is still that of the nearest caller that has
+ * one. So the chain goes on with that caller's return address, and leaves the caller itself out.
+ * The call before that address tells which function it is, unless tail calls leave a choice. */
+#ifndef READ_PERF_DATA_REPAIR_H
+#define READ_PERF_DATA_REPAIR_H
+
+#include "read/perf_data/address_space.h"
+#include "read/perf_data/locations.h"
+
+/* One for each thread. Set the first three, and zero the rest. */
+struct repairer {
+    const struct architecture *architecture;
+    struct locations *locations;
+    struct dso *nowhere; /* of addresses that are not mapped */
+
+    ARRAY(struct lesson) lessons; /* by location id */
+    struct interner by_space;     /* the callees that depend on a process's libraries */
+    ARRAY(struct suspect) suspects;
+};
+
+/* What belongs between the first two locations of a process's chain: a function, [unknown], or
+ * NO_LOCATION for nothing. */
+location_id repairer_find(struct repairer *repairer, const struct address_space *space,
+                          location_id leaf, location_id next);
+
+/* Call this before any address space that it has been given may change. */
+void repairer_forget_spaces(struct repairer *repairer);
+
+void repairer_release(struct repairer *repairer);
+
+#endif
