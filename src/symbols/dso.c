@@ -14,6 +14,7 @@ struct dsos *dsos_new(struct profile *profile, const struct provenance *provenan
 static void dso_free(struct dso *dso)
 {
     dso_close_binary(dso);
+    code_free(dso->code);
     rules_free(dso->rules);
     jit_map_release(&dso->jit_map);
     arena_release(&dso->storage);

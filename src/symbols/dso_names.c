@@ -51,6 +51,7 @@ static void make_room_for(struct dso *dso)
 static void describe_mapping(struct dso *dso, const struct elf_file *file)
 {
     struct file_times times;
+    dso->mapping.is_missing = dso->problem != NULL;
     if ((dso->set->needs & NEED_LINES) && file && file->path && file_times_of(file->path, &times))
         dso->mapping.built_ns = times.written_ns;
     if (!(dso->set->needs & NEED_ADDRESSES))

@@ -36,6 +36,7 @@ struct dso {
     pthread_mutex_t rules_lock;
     bool rules_were_sought;
     struct rules *rules;
+    struct code *code; /* borrows the rules and their file */
 };
 
 struct dsos {
