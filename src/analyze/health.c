@@ -2,174 +2,279 @@
 
 #include <stdio.h>
 
+#include "analyze/cures.h"
 #include "analyze/overview.h"
+#include "analyze/roles.h"
 
 #define ENTRY_LEVELS 4 /* how near to a stack's outer end a thread's entry point is looked for */
 #define PREFETCH_STACKS 32
-#define MOST_DUMP_BYTES 65528
 
-enum role {
-    ROLE_ENTRY = 1, /* a thread starts there */
-    ROLE_WILD = 2,  /* an address in no mapping */
-    ROLE_KERNEL = 4,
-    ROLE_INLINED = 8,
-    ROLE_UNKNOWN = 16,
-    ROLE_JIT = 32,
+/* The samples that have one fault. */
+struct tally {
+    uint64_t samples;
+    uint64_t *by_frame; /* where it shows; NULL while there are none */
+    uint64_t by_language[LANGUAGE_COUNT];
 };
 
 struct examiner {
-    uint8_t *roles; /* by frame id */
-    bool has_dsos, checks_chains;
-    uint32_t max_stack, deepest;
-    uint64_t samples, faulty[FAULT_KINDS];
+    const struct profile *profile;
+    struct roles roles;
+    struct stack_limits limits;
+    unsigned fields;
+    bool checks_chains;
+
+    uint32_t deepest;
+    uint64_t samples, mixed_samples, cut_by_perf;
+    struct tally tallies[FAULT_KINDS];
+    bool *is_passed; /* by frame id: a whole stack goes on beyond it */
 
     /* Whole numbers, so that the order of the rows cannot change the sums. */
     __extension__ unsigned __int128 frames, unknown_frames;
 };
 
-static bool is_entry(const char *name)
+static unsigned role_at(const struct examiner *examiner, const struct stack *stack, uint32_t level)
 {
-    static const char *const entries[] = {"main",
-                                          "_start",
-                                          "start_thread",
-                                          "clone",
-                                          "clone3",
-                                          "__clone",
-                                          "__clone3",
-                                          "thread_start",
-                                          "__GI___clone",
-                                          "__GI___clone3",
-                                          "_dl_start",
-                                          "_dl_start_user",
-                                          "__start_thread",
-                                          "runtime.goexit.abi0",
-                                          "runtime.goexit",
-                                          "__libc_start_main",
-                                          "__libc_start_call_main",
-                                          "__libc_init"};
-    for (size_t i = 0; i < COUNT_OF(entries); i++)
-        if (name[0] == entries[i][0] && strcmp(name, entries[i]) == 0)
-            return true;
-    return false;
+    return examiner->roles.of[stack->frames[level]].roles;
 }
 
-static uint8_t role_of(const struct frame *frame)
+/* What a stack's frames come to, in a profile that has a runtime. */
+struct mixture {
+    unsigned languages;
+    bool has_own, has_other;
+};
+
+static struct mixture mixture_of(const struct examiner *examiner, const struct stack *stack)
 {
-    bool is_unknown = frame->flags & FRAME_UNKNOWN;
-    return (is_entry(frame->name) ? ROLE_ENTRY : 0) |
-           (is_unknown && !frame->mapping ? ROLE_WILD : 0) |
-           (frame->flags & FRAME_KERNEL ? ROLE_KERNEL : 0) |
-           (frame->flags & FRAME_INLINED ? ROLE_INLINED : 0) | (is_unknown ? ROLE_UNKNOWN : 0) |
-           (frame->flags & FRAME_JIT ? ROLE_JIT : 0);
+    struct mixture mixture = {0};
+    bool has_nameless = examiner->roles.languages & ~examiner->roles.own_languages;
+    for (uint32_t level = 0; examiner->roles.languages && level < stack->depth; level++) {
+        struct frame_role role = examiner->roles.of[stack->frames[level]];
+        mixture.languages |= role.languages;
+        *(role.roles & ROLE_OWN ? &mixture.has_own : &mixture.has_other) = true;
+        if (mixture.has_own && mixture.has_other && !has_nameless)
+            break;
+    }
+    return mixture;
+}
+
+static void count(struct examiner *examiner, enum fault fault, frame_id frame,
+                  unsigned languages_in, uint64_t samples)
+{
+    struct tally *tally = &examiner->tallies[fault];
+    if (!tally->by_frame)
+        tally->by_frame = NEW(uint64_t, examiner->profile->frames.count);
+    tally->samples += samples;
+    tally->by_frame[frame] += samples;
+    for (; languages_in; languages_in &= languages_in - 1)
+        tally->by_language[__builtin_ctz(languages_in)] += samples;
+}
+
+/* Whether a thread may start at the outermost of `depth` frames, although no name says so. */
+static bool may_start(const struct examiner *examiner, const struct stack *stack, uint32_t depth)
+{
+    unsigned root = role_at(examiner, stack, depth - 1);
+    unsigned callee = depth > 1 ? role_at(examiner, stack, depth - 2) : 0;
+    if (root & ROLE_MISSING)
+        return !examiner->limits.dump_bytes; /* it cannot have been unwound */
+    if (depth == stack->depth)
+        return root & ROLE_MAY_START;
+    return (root & ROLE_C_LIBRARY) && (callee & (ROLE_UNKNOWN | ROLE_C_LIBRARY)) == ROLE_UNKNOWN;
 }
 
 /* Without frame pointers, the walk stops at once or runs into nonsense. With them it may still
- * take one wrong step at the very end, out of the C library's start-up code. */
-static bool is_broken(const struct examiner *examiner, const struct stack *stack)
+ * take one wrong step at the very end, out of the C library's start-up code. `depth` leaves out
+ * such steps. */
+static bool is_broken(struct examiner *examiner, const struct stack *stack, uint32_t depth)
 {
-    uint32_t depth = stack->depth, user_frames = 0;
-    while (depth && (examiner->roles[stack->frames[depth - 1]] & ROLE_WILD))
-        depth--;
-    bool ran_wild = depth < stack->depth && examiner->has_dsos;
-    depth = examiner->has_dsos ? depth : stack->depth;
-    for (; depth && user_frames < ENTRY_LEVELS; depth--) {
-        unsigned role = examiner->roles[stack->frames[depth - 1]];
-        if (role & ROLE_ENTRY)
+    uint32_t user_frames = 0;
+    for (uint32_t level = depth; level && user_frames < ENTRY_LEVELS; level--) {
+        unsigned role = role_at(examiner, stack, level - 1);
+        if (role & ROLE_ENTRY) {
+            examiner->is_passed[stack->frames[MAX(depth, 2) - 2]] |= depth > 2;
             return false;
+        }
         if (role & ROLE_KERNEL)
             break;
-        user_frames += !(role & ROLE_INLINED);
+        user_frames += !(role & ROLE_ADDED);
     }
-    return ran_wild || user_frames == 1;
+    bool ran_wild = depth < stack->depth;
+    if (ran_wild && examiner->limits.dump_bytes)
+        return false; /* that is the mark of a stack that outran its dump */
+    if (!user_frames || (~examiner->fields & (FIELD_ROOTS | FIELD_DSO)))
+        return ran_wild || user_frames == 1;
+    return user_frames == 1 || !may_start(examiner, stack, depth);
+}
+
+static void examine_root(struct examiner *examiner, const struct stack *stack,
+                         unsigned languages_in, uint64_t samples)
+{
+    uint32_t depth = stack->depth;
+    while ((examiner->fields & FIELD_DSO) && depth &&
+           (role_at(examiner, stack, depth - 1) & ROLE_WILD))
+        depth--;
+    if (!is_broken(examiner, stack, depth))
+        return;
+    count(examiner, FAULT_BROKEN, stack->frames[MAX(depth, 1) - 1], languages_in, samples);
+    /* perf script ends a stack that outran its dump with the address -1. */
+    if (depth + 1 == stack->depth && (role_at(examiner, stack, depth) & ROLE_KERNEL))
+        examiner->cut_by_perf += samples;
 }
 
 static uint32_t recorded_depth(const struct examiner *examiner, const struct stack *stack)
 {
     uint32_t depth = 0;
     for (uint32_t level = 0; level < stack->depth; level++)
-        depth += !(examiner->roles[stack->frames[level]] & ROLE_INLINED);
+        depth += !(role_at(examiner, stack, level) & ROLE_ADDED);
     return depth;
 }
 
 static void examine(struct examiner *examiner, const struct stack *stack, uint64_t samples)
 {
-    unsigned leaf = examiner->roles[stack->frames[0]];
-    uint32_t depth = examiner->max_stack && stack->depth >= examiner->max_stack
-                         ? recorded_depth(examiner, stack)
-                         : 0;
-    examiner->deepest = MAX(examiner->deepest, depth);
+    struct mixture mixture = mixture_of(examiner, stack);
     examiner->samples += samples;
-    if (leaf & ROLE_UNKNOWN)
-        examiner->faulty[leaf & ROLE_JIT ? FAULT_UNKNOWN_JIT : FAULT_UNKNOWN_CODE] += samples;
-    if (depth && depth == examiner->max_stack)
-        examiner->faulty[FAULT_TOO_DEEP] += samples;
-    else if (examiner->checks_chains && is_broken(examiner, stack))
-        examiner->faulty[FAULT_BROKEN] += samples;
+    examiner->mixed_samples += mixture.has_own && mixture.has_other ? samples : 0;
+
+    unsigned leaf = role_at(examiner, stack, 0);
+    unsigned nameless = mixture.languages & ~examiner->roles.own_languages;
+    if ((leaf & (ROLE_UNKNOWN | ROLE_JIT)) == ROLE_UNKNOWN)
+        count(examiner, FAULT_UNKNOWN_CODE, stack->frames[0], 0, samples);
+    if (nameless || (leaf & (ROLE_UNKNOWN | ROLE_JIT)) == (ROLE_UNKNOWN | ROLE_JIT))
+        count(examiner, FAULT_UNKNOWN_JIT, stack->frames[0],
+              nameless ? nameless : mixture.languages, samples);
+
+    uint32_t max_stack = examiner->limits.max_stack;
+    uint32_t depth = max_stack && stack->depth >= max_stack ? recorded_depth(examiner, stack) : 0;
+    examiner->deepest = MAX(examiner->deepest, depth);
+    if (depth && depth == max_stack)
+        examiner->tallies[FAULT_TOO_DEEP].samples += samples;
+    else if (examiner->checks_chains)
+        examine_root(examiner, stack, mixture.languages, samples);
 }
 
 static void count_frames(struct examiner *examiner, const struct stack *stack, uint64_t samples)
 {
     uint32_t count = 0;
     for (uint32_t level = 0; level < stack->depth; level++)
-        count += (examiner->roles[stack->frames[level]] & ROLE_UNKNOWN) != 0;
+        count += (role_at(examiner, stack, level) & ROLE_UNKNOWN) != 0;
     examiner->frames += __extension__(unsigned __int128) samples * stack->depth;
     examiner->unknown_frames += __extension__(unsigned __int128) samples * count;
 }
 
-static void describe(struct health *health, const struct examiner *examiner, uint32_t dump_bytes)
+/* A frame without a symbol is named after its binary, even where the input tells no more of it. */
+static const char *binary_of(const struct frame *frame)
 {
-    static const struct {
-        const char *key, *symptom, *cure;
-        double serious_percent;
-    } faults[FAULT_KINDS] = {
-        {"unknown_symbols", "are in code with no symbols",
-         "install the debug symbols, or profile a build that is not stripped", 20},
-        {"unknown_jit", "are in JIT code with no names",
-         "have the runtime write perf-PID.map (node --perf-basic-prof, java "
-         "-XX:+UnlockDiagnosticVMOptions "
-         "-XX:+DumpPerfMapAtExit, python -X perf)",
-         10},
-        {"broken_stacks", "have broken stacks",
-         "build with -fno-omit-frame-pointer, or record with --call-graph dwarf", 20},
-        {"too_deep", "are cut at perf's depth limit",
-         "raise sysctl kernel.perf_event_max_stack, and perf script's --max-stack", 5},
-        {"dump_too_small", "have more stack than perf saved", "", 5},
-    };
-    for (size_t i = 0; i < FAULT_KINDS; i++) {
-        struct finding *finding = &health->findings[i];
-        *finding =
-            (struct finding){faults[i].key, faults[i].symptom, .samples = examiner->faulty[i]};
-        finding->percent = percent_of(finding->samples, examiner->samples);
-        finding->is_serious = finding->percent >= faults[i].serious_percent;
-        snprintf(finding->cure, sizeof finding->cure, "%s", faults[i].cure);
-    }
-    struct finding *dump = &health->findings[FAULT_DUMP_TOO_SMALL],
-                   *broken = &health->findings[FAULT_BROKEN];
-    if (dump_bytes < MOST_DUMP_BYTES)
-        snprintf(dump->cure, sizeof dump->cure, "record with --call-graph dwarf,%u",
-                 MIN(dump_bytes * 4, MOST_DUMP_BYTES));
-    else
-        snprintf(dump->cure, sizeof dump->cure,
-                 "perf can save no more, so build with "
-                 "-fno-omit-frame-pointer and record with -g");
-    if (dump_bytes)
-        snprintf(broken->cure, sizeof broken->cure,
-                 "read the recording where its binaries are, or give --symfs");
+    return frame->mapping || !(frame->flags & FRAME_UNKNOWN) ? frame_dso(frame) : frame->name;
 }
 
-struct health health_measure(const struct view *view, bool counts_frames)
+/* The heaviest frame of the heaviest binary. */
+static const struct frame *find_culprit(const struct profile *profile, const uint64_t *by_frame)
+{
+    struct interner index = {0};
+    uint64_t *by_binary = NEW(uint64_t, profile->frames.count);
+    uint64_t **sum_of = NEW(uint64_t *, profile->frames.count);
+    const struct frame *frames = profile->frames.items;
+    for (size_t i = 0; i < profile->frames.count; i++) {
+        if (!by_frame[i])
+            continue;
+        const char *binary = binary_of(&frames[i]);
+        sum_of[i] =
+            &by_binary[interner_put(&index, (const void *)&binary, sizeof binary, NULL)->value];
+        *sum_of[i] += by_frame[i];
+    }
+    size_t best = SIZE_MAX;
+    for (size_t i = 0; i < profile->frames.count; i++) {
+        if (!by_frame[i])
+            continue;
+        int order = best == SIZE_MAX ? 1 : COMPARE(*sum_of[i], *sum_of[best]);
+        order = order ? order : compare_strings(binary_of(&frames[best]), binary_of(&frames[i]));
+        order = order ? order : COMPARE(by_frame[i], by_frame[best]);
+        order = order ? order : compare_strings(frames[best].name, frames[i].name);
+        best = order > 0 ? i : best;
+    }
+    interner_release(&index);
+    free(by_binary);
+    free((void *)sum_of);
+    return &frames[best];
+}
+
+/* A stack that stops in generated code may have no frame to tell whose that is. Then any of the
+ * profile's runtimes will do. */
+static const struct language *find_language(const struct examiner *examiner,
+                                            const struct tally *tally, bool is_generated)
+{
+    const struct language *best = NULL;
+    uint64_t most = 0;
+    for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
+        bool has_most = 2 * tally->by_language[i] > tally->samples;
+        uint64_t votes = is_generated || has_most
+                             ? tally->by_language[i] + (examiner->roles.languages >> i & 1)
+                             : 0;
+        best = votes > most ? &languages[i] : best;
+        most = MAX(most, votes);
+    }
+    return best;
+}
+
+static struct diagnosis diagnose(const struct examiner *examiner, const struct tally *tally)
+{
+    const struct profile *profile = examiner->profile;
+    struct diagnosis diagnosis = {.was_unwound_by_perf = 2 * examiner->cut_by_perf > tally->samples,
+                                  .is_text = !(examiner->fields & FIELD_REPAIRED),
+                                  .dump_bytes = examiner->limits.dump_bytes};
+    if (!tally->by_frame)
+        return diagnosis;
+    const struct frame *culprit = diagnosis.frame = find_culprit(profile, tally->by_frame);
+    diagnosis.language = find_language(examiner, tally, culprit->flags & FRAME_JIT);
+    for (size_t i = 0; i < profile->frames.count; i++) {
+        const struct frame *frame = &profile->frames.items[i];
+        if (!frame->mapping || frame_dso(frame) != frame_dso(culprit))
+            continue;
+        diagnosis.keeps_frame_pointers |= examiner->is_passed[i];
+        diagnosis.has_names |= (frame->flags & (FRAME_JIT | FRAME_UNKNOWN)) == FRAME_JIT;
+    }
+    return diagnosis;
+}
+
+static void describe(struct finding *finding, const struct examiner *examiner, enum fault fault)
+{
+    static const struct {
+        const char *key, *symptom;
+        double serious_percent;
+    } faults[FAULT_KINDS] = {
+        {"unknown_symbols", "are in code with no symbols", 20},
+        {"unknown_jit", "are in JIT or interpreted code with no names", 10},
+        {"broken_stacks", "have broken stacks", 20},
+        {"too_deep", "are cut at perf's depth limit", 5},
+        {"dump_too_small", "have more stack than perf saved", 5},
+    };
+    const struct tally *tally = &examiner->tallies[fault];
+    *finding = (struct finding){faults[fault].key, faults[fault].symptom, .samples = tally->samples,
+                                .percent = percent_of(tally->samples, examiner->samples)};
+    finding->is_serious = finding->percent >= faults[fault].serious_percent;
+    if (!tally->samples)
+        return;
+    struct buffer cure = {0};
+    struct diagnosis diagnosis = diagnose(examiner, tally);
+    append_cure(&cure, fault, &diagnosis);
+    snprintf(finding->cure, sizeof finding->cure, "%s", buffer_text(&cure));
+    buffer_release(&cure);
+}
+
+/* Only perf's stacks are known to reach the start of a thread when all is well. */
+static bool can_check_chains(const struct view *view, unsigned fields)
+{
+    for (size_t i = 0; i < view->profile->inputs.count; i++) {
+        const struct metric *metric = first_column(view)->metrics[i];
+        if (metric && metric->counts.kept && !metric->max_stack &&
+            !(metric->dump_bytes && (fields & FIELD_ROOTS)))
+            return false;
+    }
+    return fields & FIELD_CALLCHAIN;
+}
+
+static void examine_rows(struct examiner *examiner, const struct view *view, bool counts_frames)
 {
     const struct profile *profile = view->profile;
-    const struct column *column = first_column(view);
-    struct stack_limits limits = overview_limits(view, column);
-    unsigned fields = column_fields(view, column).all;
-    struct examiner examiner = {NEW(uint8_t, profile->frames.count), fields & FIELD_DSO,
-                                fields & FIELD_CALLCHAIN, limits.max_stack};
-    for (size_t i = 0; i < profile->frames.count; i++)
-        examiner.roles[i] = role_of(&profile->frames.items[i]);
-    for (size_t i = 0; i < profile->inputs.count; i++)
-        if (column->metrics[i] && column->metrics[i]->counts.kept)
-            examiner.checks_chains &= column->metrics[i]->max_stack > 0;
     const struct row *rows = profile->rows.items;
     for (size_t i = 0; i < profile->rows.count; i++) {
         const struct stack *later =
@@ -179,19 +284,38 @@ struct health health_measure(const struct view *view, bool counts_frames)
         uint32_t of_row = row_column(view, &rows[i]);
         if (of_row && of_row != view->event_count)
             continue;
-        examine(&examiner, &profile->stacks.items[rows[i].stack], rows[i].samples);
+        examine(examiner, &profile->stacks.items[rows[i].stack], rows[i].samples);
         if (counts_frames)
-            count_frames(&examiner, &profile->stacks.items[rows[i].stack], rows[i].samples);
+            count_frames(examiner, &profile->stacks.items[rows[i].stack], rows[i].samples);
     }
-    if (examiner.deepest > examiner.max_stack) /* so the limit had been raised */
-        examiner.faulty[FAULT_TOO_DEEP] = 0;
-    examiner.faulty[FAULT_DUMP_TOO_SMALL] = MIN(limits.dumps_too_small, examiner.samples);
+}
 
-    struct health health = {0};
+struct health health_measure(const struct view *view, bool counts_frames)
+{
+    const struct profile *profile = view->profile;
+    unsigned fields = column_fields(view, first_column(view)).all;
+    struct examiner examiner = {profile,
+                                roles_find(profile),
+                                overview_limits(view, first_column(view)),
+                                fields,
+                                can_check_chains(view, fields),
+                                .is_passed = NEW(bool, profile->frames.count)};
+    examine_rows(&examiner, view, counts_frames);
+    if (examiner.deepest > examiner.limits.max_stack) /* so the limit had been raised */
+        examiner.tallies[FAULT_TOO_DEEP].samples = 0;
+    examiner.tallies[FAULT_DUMP_TOO_SMALL].samples =
+        MIN(examiner.limits.dumps_too_small, examiner.samples);
+
+    struct health health = {.has_own_functions = examiner.roles.own_languages != 0,
+                            .mixed_percent = percent_of(examiner.mixed_samples, examiner.samples)};
     if (examiner.frames)
         health.unknown_frames_percent =
             (double)examiner.unknown_frames / (double)examiner.frames * 100;
-    describe(&health, &examiner, limits.dump_bytes);
-    free(examiner.roles);
+    for (enum fault fault = 0; fault < FAULT_KINDS; fault++) {
+        describe(&health.findings[fault], &examiner, fault);
+        free(examiner.tallies[fault].by_frame);
+    }
+    free(examiner.roles.of);
+    free(examiner.is_passed);
     return health;
 }

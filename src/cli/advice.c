@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "analyze/frameless.h"
 #include "analyze/health.h"
 #include "analyze/near_names.h"
 #include "base/escape.h"
@@ -10,6 +11,7 @@
 #define LISTED_SHARES 8
 #define LISTED_FUNCTIONS 3
 #define FEW_SAMPLES 100
+#define MIXED_PERCENT 10 /* of samples with a program's functions among its runtime's */
 
 void append_shares(struct buffer *text, share_list list, uint64_t whole)
 {
@@ -108,7 +110,18 @@ static bool warn_of_fields(struct notes *notes, const struct view *view)
     return !no_symbols;
 }
 
-static void warn_of_health(struct notes *notes, const struct view *view)
+static void note_runtime(struct notes *notes, const struct query *query,
+                         const struct health *health)
+{
+    if (query->no_runtime && !health->has_own_functions)
+        notes_add(notes, "note: --no-runtime finds no functions of Python, JavaScript, Java or the "
+                         "like, so every stack is [runtime]");
+    else if (!query->no_runtime && health->mixed_percent >= MIXED_PERCENT)
+        notes_add(notes, "note: --no-runtime hides the runtime, and shows only the program's own "
+                         "functions");
+}
+
+static void warn_of_health(struct notes *notes, const struct view *view, bool has_percentages)
 {
     struct health health = health_measure(view, false);
     for (const struct finding *finding = health.findings; finding < health.findings + FAULT_KINDS;
@@ -116,6 +129,22 @@ static void warn_of_health(struct notes *notes, const struct view *view)
         if (finding->is_serious)
             notes_add(notes, "warning: %.0f%% of samples %s; %s", finding->percent,
                       finding->symptom, finding->cure);
+    if (has_percentages || view->query->no_runtime)
+        note_runtime(notes, view->query, &health);
+}
+
+static void note_hidden_caller(struct notes *notes, const struct view *view)
+{
+    const char *root = find_frameless_root(view);
+    if (!root)
+        return;
+    struct buffer text = {0};
+    buffer_add(&text, "note: ");
+    append_brief(&text, root);
+    buffer_add(&text,
+               " may have no frame of its own, and frame pointers then skip its caller; text "
+               "cannot be repaired, so if it was recorded with -g, read the perf.data itself");
+    add_note(notes, &text);
 }
 
 static void note_event(struct notes *notes, const struct view *view, bool is_named)
@@ -236,7 +265,10 @@ void advise_on_documents(struct notes *notes, const struct document *documents, 
     /* The view of `samples` may be only their last part, and then tells nothing of shares. */
     bool is_whole = plan->kind->make != make_samples;
     if (warn_of_fields(notes, view) && is_whole && plan->kind->make != make_info)
-        warn_of_health(notes, view);
+        warn_of_health(notes, view, has_percentages);
+    if (is_whole && !view->query->no_repair &&
+        (view->query->reverse || view->query->use == SYMBOL_PICKS) && has_percentages)
+        note_hidden_caller(notes, view);
     note_event(notes, view, is_named);
     note_other_commands(notes, view);
     for (size_t i = 0; (is_whole || !shown.samples) && i < view->symbols.count; i++)
