@@ -48,7 +48,7 @@ expect_no_stack() {
 expect_as_perf() {
     perf script --no-inline --input "$1" >script.txt
     "$PROGRAM" "${FOLDED[@]}" --input script.txt "${@:2}" >theirs
-    stacks "$@" --no-inline
+    stacks "$@" --no-inline --no-repair
     awk '{ count = $NF; sub(/ [0-9]+$/, "") }
          NR == FNR { theirs[$0] = count; total += count; next }
          { ours += count; same += count < theirs[$0] ? count : theirs[$0] }

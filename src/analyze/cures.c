@@ -10,8 +10,7 @@ static const char *binary_name(const struct frame *frame)
 /* The user did not build what the system's packages installed. */
 static bool is_of_system(const struct frame *frame)
 {
-    static const char *const roots[] = {"/lib",      "/usr/lib",   "/bin/",
-                                        "/usr/bin/", "/usr/sbin/", "["};
+    static const char *const roots[] = {"/lib", "/usr/lib", "/usr/bin/", "/usr/sbin/", "["};
     for (size_t i = 0; i < COUNT_OF(roots); i++)
         if (span_starts_with(span_of(frame_dso(frame)), roots[i]))
             return true;
@@ -49,7 +48,8 @@ static void cure_unknown_jit(struct buffer *text, const struct diagnosis *diagno
     else if (language && language->names_cure)
         buffer_add(text, language->names_cure);
     else
-        buffer_add(text, "have the runtime write perf-PID.map");
+        buffer_add(text,
+                   "have the runtime write perf-PID.map, as node does with --perf-basic-prof");
     if (!diagnosis->has_names && (diagnosis->frame->flags & FRAME_JIT))
         buffer_printf(text, "; if that was done, read the recording where %s is",
                       binary_name(diagnosis->frame));

@@ -10,15 +10,17 @@ struct leaf {
     bool may_be_unwound;
 };
 
-/* Stubs, and the C library's routines for strings and system calls. */
-static bool is_frameless_kind(const struct frame *frame)
+/* Stubs, and the routines for strings that are written in assembly, have no frame in any build. */
+static bool never_has_frame(const struct frame *frame)
 {
     struct span name = span_of(frame->name);
-    return is_in_c_library(frame) || span_ends_with(name, "@plt") ||
-           span_starts_with(name, "__mem") || span_starts_with(name, "__str");
+    return span_ends_with(name, "@plt") || span_starts_with(name, "__mem") ||
+           span_starts_with(name, "__str") ||
+           (is_in_c_library(frame) &&
+            (span_starts_with(name, "mem") || span_starts_with(name, "str")));
 }
 
-/* Frame pointers seldom lead this far, and perf's unwinding always does. */
+/* Frame pointers lead this far only where the C library keeps them. Unwinding always does. */
 static bool is_outermost(const struct frame *frame)
 {
     struct span name = span_of(frame->name);
@@ -46,11 +48,22 @@ static void add_row(const struct view *view, const struct row *row, struct leaf 
     }
 }
 
+/* `samples` are those of all the roots that are leaves. */
+static bool is_frameless(const struct view *view, const struct leaf *leaf, uint64_t samples)
+{
+    struct stack_limits limits = overview_limits(view, first_column(view));
+    if (!limits.max_stack)
+        return !limits.dump_bytes && never_has_frame(leaf->frame);
+    /* Compilers leave out the frame of a function that calls nothing. */
+    bool calls_nothing = view->symbol && samples >= first_column(view)->shown.samples;
+    return never_has_frame(leaf->frame) ||
+           (!leaf->may_be_unwound && (calls_nothing || is_in_c_library(leaf->frame)));
+}
+
 const char *find_frameless_root(const struct view *view)
 {
     const struct profile *profile = view->profile;
-    const struct column *column = first_column(view);
-    if (column_fields(view, column).all & FIELD_REPAIRED)
+    if (column_fields(view, first_column(view)).all & FIELD_REPAIRED)
         return NULL;
     struct leaf *leaves = NEW(struct leaf, view->functions.count);
     for (size_t i = 0; i < profile->rows.count; i++)
@@ -64,12 +77,7 @@ const char *find_frameless_root(const struct view *view)
         best = (order ? order : compare_functions(view, best, id)) > 0 ? id : best;
         samples += leaves[id].samples;
     }
-    /* Compilers leave out the frame of a function that calls nothing. */
-    struct stack_limits limits = overview_limits(view, column);
-    bool is_bare_leaf = view->symbol && samples >= column->shown.samples && limits.max_stack &&
-                        samples && !leaves[best].may_be_unwound;
-    bool is_likely = samples && (limits.max_stack || !limits.dump_bytes) &&
-                     (is_bare_leaf || is_frameless_kind(leaves[best].frame));
+    bool is_likely = samples && is_frameless(view, &leaves[best], samples);
     free(leaves);
     return is_likely ? function_name(view, best) : NULL;
 }

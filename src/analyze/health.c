@@ -242,7 +242,7 @@ static void describe(struct finding *finding, const struct examiner *examiner, e
         double serious_percent;
     } faults[FAULT_KINDS] = {
         {"unknown_symbols", "are in code with no symbols", 20},
-        {"unknown_jit", "are in JIT or interpreted code with no names", 10},
+        {"unknown_jit", "are in JIT code with no names", 10},
         {"broken_stacks", "have broken stacks", 20},
         {"too_deep", "are cut at perf's depth limit", 5},
         {"dump_too_small", "have more stack than perf saved", 5},
@@ -255,6 +255,8 @@ static void describe(struct finding *finding, const struct examiner *examiner, e
         return;
     struct buffer cure = {0};
     struct diagnosis diagnosis = diagnose(examiner, tally);
+    if (fault == FAULT_UNKNOWN_JIT && !(diagnosis.frame->flags & FRAME_JIT))
+        finding->symptom = "are in a runtime that names none of the program's functions";
     append_cure(&cure, fault, &diagnosis);
     snprintf(finding->cure, sizeof finding->cure, "%s", buffer_text(&cure));
     buffer_release(&cure);

@@ -15,6 +15,7 @@ static bool is_entry(const char *name)
         "runtime.goexit", "runtime.goexit.abi0", "runtime.mstart", "runtime.mstart.abi0",
         "runtime.rt0_go", "runtime.rt0_go.abi0", "runtime.mcall", "runtime.morestack",
         "runtime.morestack.abi0", "runtime.systemstack", "runtime.systemstack.abi0",
+        "runtime.asmcgocall", "runtime.asmcgocall.abi0",
     };
     // clang-format on
     for (size_t i = 0; i < COUNT_OF(entries); i++)

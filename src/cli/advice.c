@@ -135,7 +135,10 @@ static void warn_of_health(struct notes *notes, const struct view *view, bool ha
 
 static void note_hidden_caller(struct notes *notes, const struct view *view)
 {
-    const char *root = find_frameless_root(view);
+    const struct query *query = view->query;
+    bool shows_callers = query->reverse || query->use == SYMBOL_PICKS;
+    const char *root =
+        shows_callers && !query->no_repair && !query->no_runtime ? find_frameless_root(view) : NULL;
     if (!root)
         return;
     struct buffer text = {0};
@@ -266,8 +269,7 @@ void advise_on_documents(struct notes *notes, const struct document *documents, 
     bool is_whole = plan->kind->make != make_samples;
     if (warn_of_fields(notes, view) && is_whole && plan->kind->make != make_info)
         warn_of_health(notes, view, has_percentages);
-    if (is_whole && !view->query->no_repair &&
-        (view->query->reverse || view->query->use == SYMBOL_PICKS) && has_percentages)
+    if (is_whole && has_percentages)
         note_hidden_caller(notes, view);
     note_event(notes, view, is_named);
     note_other_commands(notes, view);

@@ -9,7 +9,7 @@ const struct language languages[LANGUAGE_COUNT] = {
         "py|pyx",
         "(?:lib)?python[\\d.]*[dmt]*",
         "_PyEval_",
-        "run Python 3.12 or later with -X perf",
+        "Python's functions show only in whole stacks, and with python -X perf (3.12 or later)",
         "perf cannot unwind through Python's trampolines, so read the perf.data itself, where its "
         "perf-PID.map is",
     },

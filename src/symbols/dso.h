@@ -56,6 +56,9 @@ const struct frame_list *dso_frames(struct dso *dso, uint64_t place, bool is_ret
 const struct rule *dso_rule(struct dso *dso, const struct architecture *architecture,
                             uint64_t place);
 
+/* False for data, and for addresses that are not mapped. */
+bool dso_may_hold_code(const struct dso *dso);
+
 /* A binary's machine code, for this thread alone until it unlocks the dso. NULL, with nothing to
  * unlock, if the dso is no binary of that architecture or is not at hand. */
 struct code *dso_lock_code(struct dso *dso, const struct architecture *architecture);

@@ -2,8 +2,6 @@
 #include "symbols/dso_state.h"
 #include "symbols/search.h"
 
-#define PYTHON_TRAMPOLINE "py::" /* py::price:/src/shop.py */
-
 static void lock_rules(struct dso *dso)
 {
     pthread_mutex_lock(&dso->rules_lock);
@@ -22,25 +20,39 @@ void dso_unlock_code(struct dso *dso)
     memory_check_errno();
 }
 
-/* A recording has no copy of generated code, so only its name tells what it is. */
-static const struct rule *jit_rule(struct dso *dso, uint64_t place)
+/* A recording has no copy of generated code, so only its name tells what that is. And Go's rules
+ * are false where it has changed stacks, or is at the top of one. */
+static const struct rule *rule_by_name(struct dso *dso, uint64_t place,
+                                       const struct rule *otherwise)
 {
-    frame_id id = dso_frames(dso, place, false, true)->ids[0];
-    return span_starts_with(span_of(profile_frame_at(dso->set->profile, id).name),
-                            PYTHON_TRAMPOLINE)
-               ? &trampoline_rule
-               : &no_rule;
+    static const char *const go_roots[] = {"runtime.goexit",    "runtime.systemstack",
+                                           "runtime.morestack", "runtime.mcall",
+                                           "runtime.mstart",    "runtime.asmcgocall"};
+    const struct frame_list *list = dso_frames(dso, place, false, true);
+    struct span name =
+        span_of(profile_frame_at(dso->set->profile, list->ids[list->count - 1]).name);
+    span_drop_suffix(&name, ".abi0");
+    for (size_t i = 0; i < COUNT_OF(go_roots); i++)
+        if (span_is(name, go_roots[i]))
+            return &outermost_rule;
+    return span_starts_with(name, "py::") ? &trampoline_rule : otherwise;
 }
 
 const struct rule *dso_rule(struct dso *dso, const struct architecture *architecture,
                             uint64_t place)
 {
     if (dso->kind != DSO_BINARY)
-        return dso->kind == DSO_JIT ? jit_rule(dso, place) : &no_rule;
+        return dso->kind == DSO_JIT ? rule_by_name(dso, place, &no_rule) : &no_rule;
     lock_rules(dso);
     const struct rule *rule = dso->rules ? rules_find(dso->rules, architecture, place) : &no_rule;
+    bool is_go = dso->rules && rules_are_of_go(dso->rules);
     dso_unlock_code(dso);
-    return rule;
+    return is_go ? rule_by_name(dso, place, rule) : rule;
+}
+
+bool dso_may_hold_code(const struct dso *dso)
+{
+    return dso->kind != DSO_NAMELESS;
 }
 
 struct code *dso_lock_code(struct dso *dso, const struct architecture *architecture)

@@ -140,7 +140,7 @@ location_id repairer_find(struct repairer *repairer, const struct address_space 
                           location_id leaf, location_id next)
 {
     /* A chain that leaves the code at once did not start from a frame pointer. */
-    if (repairer->locations->all.items[next].dso == repairer->nowhere ||
+    if (!dso_may_hold_code(repairer->locations->all.items[next].dso) ||
         !lacks_frame(repairer, leaf))
         return NO_LOCATION;
     return callee_of(repairer, space, next);

@@ -13,7 +13,7 @@
 struct repairer {
     const struct architecture *architecture;
     struct locations *locations;
-    struct dso *nowhere; /* of addresses that are not mapped */
+    struct dso *nowhere; /* where [unknown] is */
 
     ARRAY(struct lesson) lessons; /* by location id */
     struct interner by_space;     /* the callees that depend on a process's libraries */

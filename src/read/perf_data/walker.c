@@ -106,7 +106,7 @@ static location_id hidden_caller(struct walker *walker, const struct placed_samp
     uint64_t link = link_register(walker, sample, leaf);
     if (link && link != next)
         return locate(walker, scope, link, true);
-    if (!walker->repairer.architecture)
+    if (!walker->repairer.architecture || !next)
         return NO_LOCATION;
     location_id hidden =
         repairer_find(&walker->repairer, scope->space, leaf, locate(walker, scope, next, true));
@@ -126,53 +126,34 @@ static bool is_marker(uint64_t word)
     return word >= (uint64_t)PERF_CONTEXT_MAX;
 }
 
-/* A sample mostly has the outer callers of the one before it. Returns where those begin. */
-static const char *shared_callers(const struct callers *last, const struct address_space *space,
-                                  struct span rest)
+/* A sample mostly has the outer callers of the one before it, which need not be looked up again. */
+static void add_callers(struct walker *walker, struct scope *scope, struct span addresses,
+                        bool is_user)
 {
-    size_t most = last->space == space ? MIN(rest.size, last->addresses.size) : 0, shared = 0;
-    while (shared < most && load_u64(span_end(rest) - shared - WORD) ==
-                                load_u64(span_end(last->addresses) - shared - WORD))
-        shared += WORD;
-    return span_end(rest) - shared;
-}
+    struct callers *last = &walker->last[is_user];
+    size_t count = addresses.size / WORD, shared = 0;
+    size_t most = last->space == scope->space ? MIN(count, last->addresses.size / WORD) : 0;
+    while (shared < most && load_u64(span_end(addresses) - (shared + 1) * WORD) ==
+                                load_u64(span_end(last->addresses) - (shared + 1) * WORD))
+        shared++;
 
-/* Both take the rest of a chain, add the locations up to its next marker, and return what is left.
- */
-
-static struct span walk_addresses(struct walker *walker, struct scope *scope, struct span rest,
-                                  bool are_returns)
-{
     location_id *out = walker->path.items + walker->path.count;
-    for (; rest.size && !is_marker(load_u64(rest.data)); rest = span_after(rest, WORD))
-        *out++ = locate(walker, scope, load_u64(rest.data), are_returns);
-    walker->path.count = (size_t)(out - walker->path.items);
-    return rest;
-}
-
-static struct span walk_user_callers(struct walker *walker, struct scope *scope, struct span rest)
-{
-    const char *shared = shared_callers(&walker->last, scope->space, rest);
-    struct span left = walk_addresses(walker, scope, span_between(rest.data, shared), true);
-    if (left.size)
-        return span_between(left.data, span_end(rest));
-    size_t count = span_between(shared, span_end(rest)).size / WORD;
-    memcpy(walker->path.items + walker->path.count,
-           walker->path.items + walker->last.path_end - count, count * sizeof(location_id));
+    for (size_t i = 0; i < count - shared; i++)
+        *out++ = locate(walker, scope, load_u64(addresses.data + i * WORD), is_user);
+    memcpy(out, walker->path.items + last->path_end - shared, shared * sizeof *out);
     walker->path.count += count;
-    walker->last = (struct callers){scope->space, rest, walker->path.count};
-    return span_after(rest, rest.size);
+    *last = (struct callers){scope->space, addresses, walker->path.count};
 }
 
 /* [KERNEL address...] [USER address...], each part from its innermost frame. The kernel's part may
  * pass through interrupts, so its addresses need not follow calls. */
 static void walk_chain(struct walker *walker, const struct placed_sample *sample, bool with_user)
 {
-    struct span rest = sample->raw.chain;
-    ARRAY_RESERVE(walker->path, walker->path.count + 2 * (rest.size / WORD));
-    for (unsigned mode = PERF_RECORD_MISC_USER; rest.size;) {
-        uint64_t address = load_u64(rest.data);
-        rest = span_after(rest, WORD);
+    const char *at = sample->raw.chain.data, *end = span_end(sample->raw.chain);
+    ARRAY_RESERVE(walker->path, walker->path.count + 2 * (sample->raw.chain.size / WORD));
+    for (unsigned mode = PERF_RECORD_MISC_USER; at < end;) {
+        uint64_t address = load_u64(at);
+        at += WORD;
         if (is_marker(address)) {
             mode = mode_after(address);
             continue;
@@ -180,25 +161,28 @@ static void walk_chain(struct walker *walker, const struct placed_sample *sample
         bool is_user = mode == PERF_RECORD_MISC_USER;
         if (is_user && !with_user)
             return;
+        const char *callers = at;
+        while (at < end && !is_marker(load_u64(at)))
+            at += WORD;
+
         struct scope scope = scope_for(sample, mode, address);
         location_id leaf = locate(walker, &scope, address, false);
         location_id hidden = is_user ? hidden_caller(walker, sample, &scope, leaf,
-                                                     rest.size ? load_u64(rest.data) : 0)
+                                                     callers < at ? load_u64(callers) : 0)
                                      : NO_LOCATION;
         walker->path.items[walker->path.count++] = leaf;
         if (hidden != NO_LOCATION)
             walker->path.items[walker->path.count++] = hidden;
-        rest = is_user ? walk_user_callers(walker, &scope, rest)
-                       : walk_addresses(walker, &scope, rest, false);
+        add_callers(walker, &scope, span_between(callers, at), is_user);
     }
 }
 
-/* A step that led out of all mappings, and no further, was a wrong one. */
+/* Steps that led out of the code, and never back, were wrong ones. */
 static void drop_wrong_steps(struct walker *walker, size_t leaf)
 {
+    const struct location *all = walker->locations.all.items;
     while (walker->path.count > leaf + 1 &&
-           walker->locations.all.items[walker->path.items[walker->path.count - 1]].dso ==
-               walker->nowhere)
+           !dso_may_hold_code(all[walker->path.items[walker->path.count - 1]].dso))
         walker->path.count--;
 }
 
@@ -250,7 +234,7 @@ bool walker_walk(struct walker *walker, const struct placed_sample *sample)
 
 void walker_end_batch(struct walker *walker)
 {
-    walker->last = (struct callers){0};
+    memset(walker->last, 0, sizeof walker->last);
     repairer_forget_spaces(&walker->repairer);
 }
 

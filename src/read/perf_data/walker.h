@@ -5,7 +5,7 @@
 #include "read/perf_data/repair.h"
 #include "read/perf_data/sequencer.h"
 
-/* The return addresses that end a chain, and where their locations end in the path. */
+/* The callers in one part of a chain, and where their locations end in the path. */
 struct callers {
     const struct address_space *space;
     struct span addresses;
@@ -20,7 +20,7 @@ struct walker {
     struct locations locations;
     struct repairer repairer; /* has no architecture where chains stay as they were recorded */
     ARRAY(location_id) path;
-    struct callers last;
+    struct callers last[2]; /* in the kernel, and in user space */
 };
 
 /* The walker must not move afterwards. `needs` is a set of enum need. */

@@ -6,8 +6,9 @@
 #include "symbols/elf/debug_file.h"
 #include "symbols/elf/plt.h"
 
-const struct rule no_rule = {RULE_NONE}, trampoline_rule = {RULE_TRAMPOLINE};
-static const struct rule stub_rule = {RULE_STUB}, outermost_rule = {RULE_OUTERMOST};
+const struct rule no_rule = {RULE_NONE}, trampoline_rule = {RULE_TRAMPOLINE},
+                  outermost_rule = {RULE_OUTERMOST};
+static const struct rule stub_rule = {RULE_STUB};
 
 struct rules {
     const struct provenance *provenance;
@@ -15,7 +16,7 @@ struct rules {
     struct elf_file *file;
     struct plt plt;
     Dwarf_CFI *eh_frame;
-    bool debug_file_was_sought;
+    bool is_go, debug_file_was_sought;
     struct debug_file debug_file;
 
     struct arena storage;
@@ -30,6 +31,7 @@ struct rules *rules_new(struct elf_file *file, const struct provenance *provenan
     struct rules *rules = NEW(struct rules, 1);
     *rules = (struct rules){provenance, identity, file, .eh_frame = dwarf_getcfi_elf(file->elf)};
     plt_init(&rules->plt, file);
+    rules->is_go = elf_file_section(file, ".go.buildinfo", &(GElf_Shdr){0}) != NULL;
     return rules;
 }
 
@@ -52,6 +54,11 @@ void rules_free(struct rules *rules)
 const struct elf_file *rules_file(const struct rules *rules)
 {
     return rules->file;
+}
+
+bool rules_are_of_go(const struct rules *rules)
+{
+    return rules->is_go;
 }
 
 /* libdw gives every rule as an expression. The three that nearly all code uses are spared the

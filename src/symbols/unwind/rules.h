@@ -39,7 +39,7 @@ struct rule {
     struct recipe cfa, recipes[];
 };
 
-extern const struct rule no_rule, trampoline_rule;
+extern const struct rule no_rule, trampoline_rule, outermost_rule;
 
 static inline bool rule_restores(const struct rule *rule, unsigned target)
 {
@@ -59,6 +59,7 @@ struct rules *rules_new(struct elf_file *file, const struct provenance *provenan
 void rules_free(struct rules *rules);
 
 const struct elf_file *rules_file(const struct rules *rules);
+bool rules_are_of_go(const struct rules *rules);
 
 /* The rule at an offset in the file; never NULL. Not safe for concurrent use. */
 const struct rule *rules_find(struct rules *rules, const struct architecture *architecture,
