@@ -25,6 +25,47 @@ many() {
     done
 }
 
+@test "a stack is broken wherever it stops short of a thread's start" {
+    many 'app|work (/opt/app)|step (/opt/app)|each (/opt/libeach.so)' >in.txt
+    pcg -i in.txt
+    expect_message '100% of samples have broken stacks; they stop most often in libeach.so: build'
+    "$PROGRAM" -i in.txt -o whole.pb.gz
+    pcg -i whole.pb.gz
+    expect_message '100% of samples have broken stacks'
+}
+
+@test "a profile that was cut as it was saved is not broken" {
+    many 'app|work (/opt/app)|step (/opt/app)|main (/opt/app)' >in.txt
+    "$PROGRAM" -i in.txt step -o cut.pb.gz
+    pcg -i cut.pb.gz
+    expect_silence
+}
+
+@test "a thread may start in code that has no names" {
+    {
+        many 'app|work (/opt/app)|[unknown] (/lib/libc.so.6)'
+        many 'app|work (/opt/app)|[unknown] (/opt/app)|[unknown] (/lib/libc.so.6)|[unknown] ([unknown])'
+    } >in.txt
+    pcg -i in.txt
+    expect_silence
+}
+
+@test "nobody is told to rebuild the system's library, or what has frame pointers" {
+    many 'app|sort (/usr/lib/libc.so.6)' >library.txt
+    { many 'app|compare (/opt/app)' && many 'app|work (/opt/app)|main (/opt/app)|start_thread (/lib/libc.so.6)'; } >app.txt
+    for name in library:libc.so.6 app:app; do
+        pcg -i "${name%:*}.txt"
+        expect_message "they stop most often in ${name#*:}: record with --call-graph dwarf"
+    done
+}
+
+@test "text whose DWARF stacks were cut needs more stack, not frame pointers" {
+    many 'app|work (/opt/app)|step (/opt/app)|[unknown] ([unknown])' |
+        sed -E 's/ +[0-9a-f]+ \[unknown/ffffffffffffffff [unknown/' >in.txt
+    pcg -i in.txt
+    expect_message 'have broken stacks; have perf save more of each'
+}
+
 @test "stacks cut at the depth limit, unless a deeper one shows that it was raised" {
     many "app$(printf '|f%d' {1..127})" >in.txt
     pcg -i in.txt
@@ -38,7 +79,7 @@ many() {
     many 'app|[unknown] (/bin/app)|main (/bin/app)' >in.txt
     many 'app|[unknown] (/tmp/perf-7.map)|main (/bin/app)' >>in.txt
     pcg -i in.txt
-    expect_message '50% of samples are in code with no symbols' '50% of samples are in JIT code' --perf-basic-prof
+    expect_message '50% of samples are in code with no symbols; app has the most' '50% of samples are in JIT code' --perf-basic-prof
 }
 
 @test "input with no call chains, or no symbols, says what to add" {

@@ -115,6 +115,13 @@ expect_lines() {
     expect_lines perf.data inner middle outer
 }
 
+@test "a stack that stops in code with no rules is broken" {
+    build cc -fomit-frame-pointer -fno-asynchronous-unwind-tables -fno-unwind-tables
+    record_dwarf
+    stacks perf.data
+    expect_message 'have broken stacks; they stop most often in stacks: ' 'needs unwind tables'
+}
+
 @test "clang's DWARF 5, which has no list of ranges" {
     command -v clang >/dev/null || skip "clang is not installed"
     build clang -gdwarf-5 -fomit-frame-pointer

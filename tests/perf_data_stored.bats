@@ -65,7 +65,11 @@ fake_perf() {
 @test "a missing binary is named in a warning" {
     stacks "$STORED/plain.data" --symfs "$PWD"
     expect_stack ';\[stacks\];\[stacks\]$'
-    expect_message '/tmp/loom/stacks is missing'
+    expect_message '/tmp/loom/stacks is missing' 'stacks has the most: read the recording where'
+    [[ ${stderr-} != *'broken stacks'* && ${stderr-} != *'debug symbols'* ]]
+    stacks "$STORED/dwarf.data" --symfs "$PWD"
+    expect_message 'they stop most often in libc.so.6: read the recording where that file is'
+    [[ ${stderr-} != *frame-pointer* ]]
 }
 
 @test "a file cut anywhere is refused with an offset" {

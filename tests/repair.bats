@@ -157,6 +157,14 @@ build_go() {
     expect_frame_between main.framed 'sub.x29, sp' 'ld(p|ur).x29' main.main
 }
 
+@test "a function without a frame hides its caller in the middle of a stack too" {
+    # gcc would otherwise keep the frame of passes_on.
+    build x86_64 -mno-omit-leaf-frame-pointer
+    { begin && chain $IN_USER "$(return_into plain)" "$(return_into passes_on)" "$(return_into from_plain)"; } >made.data
+    made_up
+    expect_output 'from_plain;plain;passes_on;plain 1'
+}
+
 @test "a symbol that two libraries define, or none, is [unknown]" {
     build x86_64
     cp libframes.so librival.so
@@ -242,8 +250,8 @@ one_repair() {
     record -g ./frames
     stacks perf.data --no-kernel
     expect_stack ';main;from_library;exported;leaf$' ';main;from_only_jumps;plain;leaf$' \
-        ';(__restore_rt|\[libc[^;]*);\[unknown\];leaf$'
-    expect_no_stack 'from_[a-z_]+;leaf$'
+        ';main;from_signal;(__restore_rt|\[libc[^;]*);\[unknown\];leaf$'
+    expect_no_stack 'from_(plain|library|pointer|switches);leaf$'
     expect_as_perf perf.data
 }
 

@@ -71,12 +71,15 @@ static void cure_broken(struct buffer *text, const struct diagnosis *diagnosis)
                              ? language->stacks_cure
                              : "have the JIT compiler keep frame pointers");
     else if (diagnosis->dump_bytes && (frame->flags & FRAME_UNKNOWN))
-        buffer_add(text, "read the recording where that file is, with its debug symbols");
+        buffer_add(text, "read the recording where that file is");
     else if (diagnosis->dump_bytes)
         buffer_printf(text, "%s needs unwind tables, as from -fasynchronous-unwind-tables",
                       frame->name);
-    else if (language || diagnosis->keeps_frame_pointers || is_of_system(frame))
+    else if (language || is_of_system(frame))
         buffer_add(text, "record with --call-graph dwarf");
+    else if (diagnosis->keeps_frame_pointers)
+        buffer_add(text, "record with --call-graph dwarf, since its callers there break the "
+                         "frame-pointer chain");
     else
         buffer_add(text, "build with -fno-omit-frame-pointer, or record with --call-graph dwarf");
 }

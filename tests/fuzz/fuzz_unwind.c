@@ -1,9 +1,10 @@
 /* The input is a binary, and also the registers and the stack that are unwound through it. Its
- * symbols, call-frame information and DWARF are all asked about addresses in its code.
- * Seeds: testdata/perf-data/root/ */
+ * symbols, instructions, call-frame information and DWARF are all asked about addresses in its
+ * code. Seeds: testdata/perf-data/root/ */
 #include "harness.h"
 #include "symbols/elf/binary.h"
 #include "symbols/elf/debug_file.h"
+#include "symbols/unwind/code.h"
 #include "symbols/unwind/unwind.h"
 
 #include <linux/perf_event.h>
@@ -16,6 +17,7 @@ struct subject {
     const struct architecture *architecture;
     struct rules *rules;
     struct binary *binary;
+    struct code *code; /* may be NULL */
     source_places places;
 };
 
@@ -33,6 +35,14 @@ static void unwind_from(struct subject *subject, uint64_t offset)
         abort();
     while (unwinder_step(&unwinder, rules_find(subject->rules, subject->architecture, offset)))
         offset = unwinder_pc(&unwinder) % subject->bytes.size;
+}
+
+static void follow_call(struct code *code, uint64_t offset)
+{
+    code_lacks_frame(code, offset, offset % 2);
+    struct destination callee = code_call_before(code, offset);
+    code_find_export(code, callee.symbol ? callee.symbol : "call_back", &callee.address);
+    code_routine(code, callee.address ? callee.address : offset);
 }
 
 static void name(struct subject *subject, uint64_t offset)
@@ -63,6 +73,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         rules_new(file, &provenance, &identity),
         binary_new(elf_file_from_memory(bytes), &provenance, &identity, DEBUG_SCOPES | DEBUG_LINES),
     };
+    subject.code = code_new(subject.rules, subject.architecture);
     static const char *const sections[] = {".text", ".plt"};
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         GElf_Shdr code;
@@ -70,10 +81,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             uint64_t offset = code.sh_offset + code.sh_size * k / PLACES;
             unwind_from(&subject, offset);
             name(&subject, offset);
+            if (subject.code)
+                follow_call(subject.code, offset);
         }
     }
     free(subject.places.items);
     binary_free(subject.binary);
+    code_free(subject.code);
     rules_free(subject.rules);
     return 0;
 }

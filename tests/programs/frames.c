@@ -41,6 +41,12 @@ void (*volatile pointer)(void);
 
 FRAMED(plain)
 
+__attribute__((used, optimize("omit-frame-pointer"))) KEPT static void passes_on(void)
+{
+    plain();
+    STAY();
+}
+
 KEPT static void only_jumps(void)
 {
     plain();

@@ -76,16 +76,31 @@ rmSync(folder, { recursive: true });
 // A cold part has a symbol of its own, but runs in the frame of its function.
 const whole = (name) => name.replace(/\.cold$| \[clone \.cold\]$/, "");
 const count = { samples: unwound.length, right: 0, wrong: 0, unknown: 0, needless: 0, missed: 0 };
-unwound.forEach((stack, i) => {
-    const [, caller, next] = repaired[i].map(whole);
-    const callers = stack.slice(1).map(whole);
-    if (repaired[i].length === recorded[i].length) {
-        count.missed += caller !== undefined && caller !== callers[0] && caller === callers[1];
-    } else if (caller === "[unknown]") {
-        count.unknown++;
-        count.needless += next === callers[0] && next !== callers[1];
-    } else {
-        count[callers.some((name, k) => name === caller && callers[k + 1] === next) ? "right" : "wrong"]++;
+
+/** `truth` is what was unwound beyond the frameless function. A stack that was cut judges only as far as it goes. */
+function judge(putBack, caller, truth) {
+    const at = truth.indexOf(caller);
+    if (at < 0 && truth.at(-1) === "[unknown]") {
+        return;
     }
+    const isRight = truth.some((name, i) => name === putBack && truth[i + 1] === caller);
+    const isNeedless = at === 0 && truth[1] !== caller;
+    const verdict = putBack === "[unknown]" ? "unknown" : isRight ? "right" : "wrong";
+    count[verdict]++;
+    count.needless += verdict === "unknown" && isNeedless;
+}
+
+unwound.forEach((stack, sample) => {
+    const [truth, chain, shown] = [stack, recorded[sample], repaired[sample]].map((names) =>
+        names.map(whole),
+    );
+    for (let level = 1, inChain = 1; level < shown.length; level++) {
+        if (shown[level] === chain[inChain]) {
+            inChain++;
+        } else {
+            judge(shown[level], chain[inChain], truth.slice(truth.indexOf(shown[level - 1]) + 1));
+        }
+    }
+    count.missed += shown.length > 1 && shown[1] !== truth[1] && shown[1] === truth[2] && shown.length === chain.length;
 });
 console.log(JSON.stringify(count));

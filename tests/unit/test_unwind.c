@@ -84,6 +84,24 @@ static void frame_pointers_end_at_a_loop_or_where_the_bytes_do(void **state)
     assert_true(unwinder.ran_out);
 }
 
+static void a_trampoline_is_left_from_each_of_its_instructions(void **state)
+{
+    (void)state;
+    struct span stack = WORDS(0x9000, 0x2000);
+    const struct {
+        uint64_t sp, fp, callers_fp;
+    } moments[] = {{SP + 8, 5, 5}, {SP, 5, 5}, {SP, SP, 0x9000}};
+    for (size_t i = 0; i < COUNT_OF(moments); i++) {
+        struct unwinder unwinder = x86_64_at(0x1000, moments[i].fp, stack);
+        const struct architecture *x86_64 = unwinder.architecture;
+        unwinder.registers[x86_64->sp] = moments[i].sp;
+        assert_true(unwinder_step(&unwinder, &trampoline_rule));
+        assert_int_equal(unwinder_pc(&unwinder), 0x2000);
+        assert_int_equal(unwinder.registers[x86_64->sp], SP + 16);
+        assert_int_equal(unwinder.registers[x86_64->fp], moments[i].callers_fp);
+    }
+}
+
 static void arm64_returns_through_a_signed_link_register(void **state)
 {
     (void)state;
@@ -109,6 +127,7 @@ int main(void)
         cmocka_unit_test(operations_do_as_dwarf_says),
         cmocka_unit_test(damaged_expressions_fail),
         cmocka_unit_test(frame_pointers_end_at_a_loop_or_where_the_bytes_do),
+        cmocka_unit_test(a_trampoline_is_left_from_each_of_its_instructions),
         cmocka_unit_test(arm64_returns_through_a_signed_link_register),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

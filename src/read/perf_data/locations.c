@@ -63,6 +63,8 @@ static void name_some(struct locations *locations, bool wait)
             location->frames = frames_of(locations, location, wait);
         if (location->frames) {
             locations->fields |= location->frames->fields;
+            location->only_frame =
+                location->frames->count == 1 ? location->frames->ids[0] : NO_FRAME;
         } else {
             busy = location->dso;
             locations->unnamed.items[left++] = id;

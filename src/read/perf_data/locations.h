@@ -20,7 +20,8 @@ struct location {
     struct dso *dso;
     uint64_t place;
     enum location_kind kind;
-    const struct rule *rule;         /* NULL until it is needed */
+    frame_id only_frame;     /* of `frames`, to spare a look there; NO_FRAME if they are several */
+    const struct rule *rule; /* NULL until it is needed */
     const struct frame_list *frames; /* NULL until it is named */
 };
 

@@ -2,7 +2,7 @@
 
 /* What has been learnt of one location. */
 struct lesson {
-    enum { NOT_ASKED, HAS_FRAME, LACKS_FRAME } as_leaf;
+    enum { NOT_ASKED, MAY_HAVE_FRAME, LACKS_FRAME } framing;
     location_id callee; /* of a return address, if it is the same in every process */
 };
 
@@ -26,17 +26,18 @@ static struct lesson *lesson_of(struct repairer *repairer, location_id id)
     return &repairer->lessons.items[id];
 }
 
-static bool lacks_frame(struct repairer *repairer, location_id leaf)
+static bool lacks_frame(struct repairer *repairer, location_id id)
 {
-    struct lesson *lesson = lesson_of(repairer, leaf);
-    if (lesson->as_leaf == NOT_ASKED) {
-        const struct location *location = &repairer->locations->all.items[leaf];
-        struct code *code = dso_lock_code(location->dso, repairer->architecture);
-        lesson->as_leaf = code && code_lacks_frame(code, location->place) ? LACKS_FRAME : HAS_FRAME;
+    struct lesson *lesson = lesson_of(repairer, id);
+    if (lesson->framing == NOT_ASKED) {
+        struct location at = repairer->locations->all.items[id];
+        struct code *code = dso_lock_code(at.dso, repairer->architecture);
+        bool lacks = code && code_lacks_frame(code, at.place, at.kind == LOCATION_RETURN);
         if (code)
-            dso_unlock_code(location->dso);
+            dso_unlock_code(at.dso);
+        lesson->framing = lacks ? LACKS_FRAME : MAY_HAVE_FRAME;
     }
-    return lesson->as_leaf == LACKS_FRAME;
+    return lesson->framing == LACKS_FRAME;
 }
 
 /* These three add suspects, and return false if there may be others that they cannot name. */
@@ -137,13 +138,13 @@ static location_id callee_of(struct repairer *repairer, const struct address_spa
 }
 
 location_id repairer_find(struct repairer *repairer, const struct address_space *space,
-                          location_id leaf, location_id next)
+                          location_id inner, location_id outer)
 {
-    /* A chain that leaves the code at once did not start from a frame pointer. */
-    if (!dso_may_hold_code(repairer->locations->all.items[next].dso) ||
-        !lacks_frame(repairer, leaf))
-        return NO_LOCATION;
-    return callee_of(repairer, space, next);
+    /* What leads out of the code was no frame pointer. */
+    return repairer->architecture && dso_may_hold_code(repairer->locations->all.items[outer].dso) &&
+                   lacks_frame(repairer, inner)
+               ? callee_of(repairer, space, outer)
+               : NO_LOCATION;
 }
 
 void repairer_forget_spaces(struct repairer *repairer)

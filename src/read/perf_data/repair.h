@@ -11,7 +11,7 @@
 
 /* One for each thread. Set the first three, and zero the rest. */
 struct repairer {
-    const struct architecture *architecture;
+    const struct architecture *architecture; /* NULL leaves every chain as it was recorded */
     struct locations *locations;
     struct dso *nowhere; /* where [unknown] is */
 
@@ -20,10 +20,10 @@ struct repairer {
     ARRAY(struct suspect) suspects;
 };
 
-/* What belongs between the first two locations of a process's chain: a function, [unknown], or
+/* What belongs between two neighbours in a process's chain: a function, [unknown], or
  * NO_LOCATION for nothing. */
 location_id repairer_find(struct repairer *repairer, const struct address_space *space,
-                          location_id leaf, location_id next);
+                          location_id inner, location_id outer);
 
 /* Call this before any address space that it has been given may change. */
 void repairer_forget_spaces(struct repairer *repairer);

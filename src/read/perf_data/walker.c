@@ -15,7 +15,8 @@ void walker_init(struct walker *walker, const struct metadata *metadata, unsigne
     struct dso *nowhere = dsos_get(metadata->dsos, DSO_NAMELESS, &(struct identity){""});
     const struct architecture *architecture =
         architecture_find(span_of(metadata->machine), PERF_SAMPLE_REGS_ABI_64);
-    *walker = (struct walker){metadata->machine, nowhere, {metadata->profile}};
+    *walker = (struct walker){
+        metadata->machine, nowhere, {metadata->profile}, .last.addresses = span_of(NULL)};
     if (architecture && (needs & NEED_REPAIR)) {
         walker->repairer = (struct repairer){architecture, &walker->locations, nowhere};
         walker->locations.fields = FIELD_REPAIRED;
@@ -98,20 +99,26 @@ static bool may_be_whole_probe(const struct walker *walker, const struct placed_
             (callee->dso == probe->dso && callee->place == probe->place));
 }
 
-/* What the frame pointers left out between the leaf and the next address, which is 0 if there is
- * none; or NO_LOCATION. */
-static location_id hidden_caller(struct walker *walker, const struct placed_sample *sample,
-                                 struct scope *scope, location_id leaf, uint64_t next)
+static bool is_marker(uint64_t word)
+{
+    return word >= (uint64_t)PERF_CONTEXT_MAX;
+}
+
+/* Adds what the frame pointers left out between a leaf and the next address, if there is one. */
+static void add_leaf_callers(struct walker *walker, const struct placed_sample *sample,
+                             struct scope *scope, location_id leaf, uint64_t next)
 {
     uint64_t link = link_register(walker, sample, leaf);
-    if (link && link != next)
-        return locate(walker, scope, link, true);
-    if (!walker->repairer.architecture || !next)
-        return NO_LOCATION;
-    location_id hidden =
-        repairer_find(&walker->repairer, scope->space, leaf, locate(walker, scope, next, true));
-    return hidden != NO_LOCATION && may_be_whole_probe(walker, sample, leaf, hidden) ? NO_LOCATION
-                                                                                     : hidden;
+    location_id inner = leaf, hidden = NO_LOCATION;
+    if (link && link != next) {
+        inner = locate(walker, scope, link, true);
+        ARRAY_PUSH(walker->path, inner);
+    }
+    if (next && !is_marker(next))
+        hidden = repairer_find(&walker->repairer, scope->space, inner,
+                               locate(walker, scope, next, true));
+    if (hidden != NO_LOCATION && !may_be_whole_probe(walker, sample, leaf, hidden))
+        ARRAY_PUSH(walker->path, hidden);
 }
 
 static unsigned mode_after(uint64_t marker)
@@ -121,39 +128,88 @@ static unsigned mode_after(uint64_t marker)
                                                      : PERF_RECORD_MISC_CPUMODE_UNKNOWN;
 }
 
-static bool is_marker(uint64_t word)
+/* How many words two runs of addresses have in common at their ends. */
+static size_t count_shared(struct span a, struct span b)
 {
-    return word >= (uint64_t)PERF_CONTEXT_MAX;
+    const size_t block = 4 * WORD;
+    size_t most = MIN(a.size, b.size), bytes = 0;
+    while (bytes + block <= most &&
+           memcmp(span_end(a) - bytes - block, span_end(b) - bytes - block, block) == 0)
+        bytes += block;
+    while (bytes < most &&
+           load_u64(span_end(a) - bytes - WORD) == load_u64(span_end(b) - bytes - WORD))
+        bytes += WORD;
+    return bytes / WORD;
 }
 
-/* A sample mostly has the outer callers of the one before it, which need not be looked up again. */
-static void add_callers(struct walker *walker, struct scope *scope, struct span addresses,
-                        bool is_user)
+/* The addresses up to a chain's next marker. A sample mostly has the outer callers of the one
+ * before it, which need not be looked at again: *shared is their number. */
+static struct span next_callers(struct span rest, struct span last, size_t *shared)
 {
-    struct callers *last = &walker->last[is_user];
-    size_t count = addresses.size / WORD, shared = 0;
-    size_t most = last->space == scope->space ? MIN(count, last->addresses.size / WORD) : 0;
-    while (shared < most && load_u64(span_end(addresses) - (shared + 1) * WORD) ==
-                                load_u64(span_end(last->addresses) - (shared + 1) * WORD))
-        shared++;
+    *shared = count_shared(rest, last);
+    const char *at = rest.data, *seen = span_end(rest) - *shared * WORD;
+    while (at < seen && !is_marker(load_u64(at)))
+        at += WORD;
+    if (at == seen)
+        return rest;
+    *shared = count_shared(span_between(rest.data, at), last);
+    return span_between(rest.data, at);
+}
 
+/* These two add the callers up to a chain's next marker, and return what is left of it. */
+
+/* The kernel's part may pass through interrupts, so its addresses need not follow calls. */
+static struct span add_kernel_callers(struct walker *walker, struct scope *scope, struct span rest)
+{
+    ARRAY_RESERVE(walker->path, walker->path.count + rest.size / WORD);
     location_id *out = walker->path.items + walker->path.count;
-    for (size_t i = 0; i < count - shared; i++)
-        *out++ = locate(walker, scope, load_u64(addresses.data + i * WORD), is_user);
-    memcpy(out, walker->path.items + last->path_end - shared, shared * sizeof *out);
-    walker->path.count += count;
-    *last = (struct callers){scope->space, addresses, walker->path.count};
+    for (; rest.size && !is_marker(load_u64(rest.data)); rest = span_after(rest, WORD))
+        *out++ = locate(walker, scope, load_u64(rest.data), false);
+    walker->path.count = (size_t)(out - walker->path.items);
+    return rest;
 }
 
-/* [KERNEL address...] [USER address...], each part from its innermost frame. The kernel's part may
- * pass through interrupts, so its addresses need not follow calls. */
+/* It works inward from the end of the room that they may need, and then closes the gap. */
+static struct span add_user_callers(struct walker *walker, struct scope *scope, struct span rest)
+{
+    struct callers *last = &walker->last;
+    size_t shared;
+    struct span addresses =
+        next_callers(rest, last->space == scope->space ? last->addresses : span_of(NULL), &shared);
+    size_t count = addresses.size / WORD;
+    ARRAY_RESERVE(last->depths, count + 1);
+    ARRAY_RESERVE(walker->path, walker->path.count + 2 * count);
+    last->depths.items[0] = 0;
+    size_t shared_depth = last->depths.items[shared];
+    location_id *start = walker->path.items + walker->path.count, *end = start + 2 * count;
+    location_id *inner =
+        memcpy(end - shared_depth, walker->path.items + last->path_end - shared_depth,
+               shared_depth * sizeof *end);
+    for (size_t i = shared; i < count; i++) {
+        location_id id =
+            locate(walker, scope, load_u64(span_end(addresses) - (i + 1) * WORD), true);
+        location_id hidden =
+            i ? repairer_find(&walker->repairer, scope->space, id, *inner) : NO_LOCATION;
+        if (hidden != NO_LOCATION)
+            *--inner = hidden;
+        *--inner = id;
+        last->depths.items[i + 1] = (uint32_t)(end - inner);
+    }
+    memmove(start, inner, (size_t)(end - inner) * sizeof *end);
+    walker->path.count += (size_t)(end - inner);
+    last->space = scope->space;
+    last->addresses = addresses;
+    last->path_end = walker->path.count;
+    return span_after(rest, addresses.size);
+}
+
+/* [KERNEL address...] [USER address...], each part from its innermost frame. */
 static void walk_chain(struct walker *walker, const struct placed_sample *sample, bool with_user)
 {
-    const char *at = sample->raw.chain.data, *end = span_end(sample->raw.chain);
-    ARRAY_RESERVE(walker->path, walker->path.count + 2 * (sample->raw.chain.size / WORD));
-    for (unsigned mode = PERF_RECORD_MISC_USER; at < end;) {
-        uint64_t address = load_u64(at);
-        at += WORD;
+    struct span rest = sample->raw.chain;
+    for (unsigned mode = PERF_RECORD_MISC_USER; rest.size;) {
+        uint64_t address = load_u64(rest.data);
+        rest = span_after(rest, WORD);
         if (is_marker(address)) {
             mode = mode_after(address);
             continue;
@@ -161,19 +217,13 @@ static void walk_chain(struct walker *walker, const struct placed_sample *sample
         bool is_user = mode == PERF_RECORD_MISC_USER;
         if (is_user && !with_user)
             return;
-        const char *callers = at;
-        while (at < end && !is_marker(load_u64(at)))
-            at += WORD;
-
         struct scope scope = scope_for(sample, mode, address);
         location_id leaf = locate(walker, &scope, address, false);
-        location_id hidden = is_user ? hidden_caller(walker, sample, &scope, leaf,
-                                                     callers < at ? load_u64(callers) : 0)
-                                     : NO_LOCATION;
-        walker->path.items[walker->path.count++] = leaf;
-        if (hidden != NO_LOCATION)
-            walker->path.items[walker->path.count++] = hidden;
-        add_callers(walker, &scope, span_between(callers, at), is_user);
+        ARRAY_PUSH(walker->path, leaf);
+        if (is_user)
+            add_leaf_callers(walker, sample, &scope, leaf, rest.size ? load_u64(rest.data) : 0);
+        rest = is_user ? add_user_callers(walker, &scope, rest)
+                       : add_kernel_callers(walker, &scope, rest);
     }
 }
 
@@ -234,12 +284,13 @@ bool walker_walk(struct walker *walker, const struct placed_sample *sample)
 
 void walker_end_batch(struct walker *walker)
 {
-    memset(walker->last, 0, sizeof walker->last);
+    walker->last = (struct callers){.addresses = span_of(NULL), .depths = walker->last.depths};
     repairer_forget_spaces(&walker->repairer);
 }
 
 void walker_release(struct walker *walker)
 {
+    free(walker->last.depths.items);
     repairer_release(&walker->repairer);
     locations_release(&walker->locations);
     free(walker->path.items);

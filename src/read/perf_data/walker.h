@@ -5,11 +5,12 @@
 #include "read/perf_data/repair.h"
 #include "read/perf_data/sequencer.h"
 
-/* The callers in one part of a chain, and where their locations end in the path. */
+/* The callers in the user's part of the latest chain. */
 struct callers {
     const struct address_space *space;
     struct span addresses;
-    size_t path_end;
+    size_t path_end;        /* of their locations */
+    ARRAY(uint32_t) depths; /* by a number of outermost addresses: how many locations they have */
 };
 
 /* One for each thread. */
@@ -18,9 +19,9 @@ struct walker {
     struct dso *nowhere; /* of addresses that are not mapped */
 
     struct locations locations;
-    struct repairer repairer; /* has no architecture where chains stay as they were recorded */
+    struct repairer repairer;
     ARRAY(location_id) path;
-    struct callers last[2]; /* in the kernel, and in user space */
+    struct callers last;
 };
 
 /* The walker must not move afterwards. `needs` is a set of enum need. */

@@ -43,21 +43,20 @@ static size_t expand(struct worker *worker, const struct walker *walker,
                      const struct walked_sample *walked)
 {
     const struct location *locations = walker->locations.all.items;
-    const location_id *path = walker->path.items;
-    size_t depth = walked->depth;
-    size_t count = 0;
-    ARRAY_RESERVE(worker->frames, depth);
-    for (size_t i = 0; i < depth; i++) {
-        const struct frame_list *list = locations[path[walked->start + i]].frames;
-        if (list->count == 1) {
-            worker->frames.items[count++] = list->ids[0];
-        } else {
-            ARRAY_RESERVE(worker->frames, count + list->count + depth - i);
-            memcpy(worker->frames.items + count, list->ids, list->count * sizeof *list->ids);
-            count += list->count;
+    const location_id *path = walker->path.items + walked->start, *end = path + walked->depth;
+    ARRAY_RESERVE(worker->frames, walked->depth + 1);
+    frame_id *out = worker->frames.items;
+    for (; path < end; path++) {
+        if ((*out = locations[*path].only_frame) != NO_FRAME) {
+            out++;
+            continue;
         }
+        const struct frame_list *list = locations[*path].frames;
+        size_t count = (size_t)(out - worker->frames.items);
+        ARRAY_RESERVE(worker->frames, count + list->count + (size_t)(end - path));
+        out = mempcpy(worker->frames.items + count, list->ids, list->count * sizeof *list->ids);
     }
-    return count;
+    return (size_t)(out - worker->frames.items);
 }
 
 /* Hands in some of the samples that wait in `owner`, whose locations all have their frames. */

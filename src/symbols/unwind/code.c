@@ -71,14 +71,16 @@ static enum stack_use stack_use_at(struct code *code, uint64_t address)
     if (!elf_file_offset(code->file, address, &offset))
         return STACK_UNTOLD;
     const struct rule *rule = rules_find(code->rules, architecture, offset);
+    bool is_pushed = architecture->link == architecture->pc;
+    if (rule->kind == RULE_SIGNAL && is_pushed) /* only arm64's kernel gives a signal a frame */
+        return STACK_AS_CALLED;
     if (rule->kind != RULE_CALL)
         return STACK_UNTOLD;
     if (rule->cfa.kind != RECIPE_REGISTER || rule->cfa.base == architecture->fp)
         return STACK_FRAMED;
-    bool is_as_called =
-        architecture->link == architecture->pc
-            ? rule->cfa.base == architecture->sp && rule->cfa.offset == architecture->word_bytes
-            : !rule_restores(rule, architecture->link);
+    bool is_as_called = is_pushed ? rule->cfa.base == architecture->sp &&
+                                        rule->cfa.offset == architecture->word_bytes
+                                  : !rule_restores(rule, architecture->link);
     return is_as_called ? STACK_AS_CALLED : STACK_GROWN;
 }
 
@@ -128,11 +130,8 @@ static const struct routine *read_routine(struct code *code, struct extent exten
     return routine;
 }
 
-const struct routine *code_routine(struct code *code, uint64_t address)
+static const struct routine *routine_in(struct code *code, struct extent extent)
 {
-    struct extent extent = extent_at(code, address);
-    if (!extent.end)
-        return NULL;
     bool is_new;
     uint32_t index = interner_put(&code->index, &extent.start, sizeof extent.start, &is_new)->value;
     if (is_new) {
@@ -142,29 +141,37 @@ const struct routine *code_routine(struct code *code, uint64_t address)
     return code->routines.items[index];
 }
 
-/* Whether the frame is set up before the next branch. */
-static bool is_in_prologue(const struct code *code, uint64_t address, uint64_t end)
+const struct routine *code_routine(struct code *code, uint64_t address)
+{
+    struct extent extent = extent_at(code, address);
+    return extent.end ? routine_in(code, extent) : NULL;
+}
+
+/* The kind of the first instruction from an address on that is not of a kind in `passed`, which has
+ * a bit for each. */
+static unsigned next_kind(const struct code *code, uint64_t address, uint64_t end, unsigned passed)
 {
     struct instruction next;
     do {
         next = decode(code, address, end);
         address += next.size;
-    } while (next.size && next.kind == INSTRUCTION_OTHER);
-    return next.kind == INSTRUCTION_SETS_FRAME;
+    } while (next.size && (passed >> next.kind & 1));
+    return next.kind;
 }
 
-/* Whether all that is left to do is to free the stack, so that the frame pointer is restored. */
-static bool is_in_epilogue(const struct code *code, uint64_t address, uint64_t end)
+/* Whether the frame is set up before the next branch, or all that is left is to free the stack. */
+static bool is_outside_body(const struct code *code, uint64_t address, uint64_t end)
 {
-    struct instruction next = decode(code, address, end);
-    return next.kind == INSTRUCTION_FREES_STACK &&
-           decode(code, address + next.size, end).kind == INSTRUCTION_RETURN;
+    unsigned in_prologue = 1 << INSTRUCTION_NOP | 1 << INSTRUCTION_OTHER;
+    unsigned in_epilogue = 1 << INSTRUCTION_NOP | 1 << INSTRUCTION_FREES_STACK;
+    return next_kind(code, address, end, in_prologue) == INSTRUCTION_SETS_FRAME ||
+           next_kind(code, address, end, in_epilogue) == INSTRUCTION_RETURN;
 }
 
-bool code_lacks_frame(struct code *code, uint64_t offset)
+bool code_lacks_frame(struct code *code, uint64_t offset, bool is_return)
 {
     uint64_t address;
-    if (!elf_file_address(code->file, offset, &address))
+    if (!elf_file_address(code->file, offset - is_return, &address))
         return false;
     enum stack_use use = stack_use_at(code, address);
     if (use != STACK_GROWN)
@@ -173,10 +180,11 @@ bool code_lacks_frame(struct code *code, uint64_t offset)
     /* Go, and gcc on arm64, go on counting from the stack pointer after they have set up a frame.
      * A cold part begins with the stack grown, and may be in the frame of its function. */
     struct extent extent = extents_find(&code->extents, address);
-    return extent.end && (is_in_prologue(code, address, extent.end) ||
-                          is_in_epilogue(code, address, extent.end) ||
-                          (stack_use_at(code, extent.start) == STACK_AS_CALLED &&
-                           !code_routine(code, address)->sets_frame));
+    if (!extent.end)
+        return false;
+    return (!is_return && is_outside_body(code, address, extent.end)) ||
+           (stack_use_at(code, extent.start) == STACK_AS_CALLED &&
+            !routine_in(code, extent)->sets_frame);
 }
 
 struct destination code_call_before(struct code *code, uint64_t offset)

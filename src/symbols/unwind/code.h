@@ -23,8 +23,9 @@ struct code *code_new(struct rules *rules, const struct architecture *architectu
 /* Ends the life of its routines too. NULL is fine. */
 void code_free(struct code *code);
 
-/* Whether it is sure that the function at an offset in the file has no frame there. */
-bool code_lacks_frame(struct code *code, uint64_t offset);
+/* Whether it is sure that the function at an offset in the file has no frame there. A return
+ * address stands for the call before it. */
+bool code_lacks_frame(struct code *code, uint64_t offset, bool is_return);
 
 /* Where the call leads that returns to an offset in the file. */
 struct destination code_call_before(struct code *code, uint64_t offset);

@@ -49,6 +49,8 @@ static struct instruction x86_64_at(struct span code, uint64_t address)
         instruction.kind = INSTRUCTION_JUMP;
     else if (decoded.mnemonic == ZYDIS_MNEMONIC_RET)
         instruction.kind = INSTRUCTION_RETURN;
+    else if (decoded.mnemonic == ZYDIS_MNEMONIC_NOP)
+        instruction.kind = INSTRUCTION_NOP;
     else
         instruction.kind = x86_64_stack_kind(code);
     return instruction;

@@ -11,6 +11,7 @@ struct instruction {
     size_t size; /* 0 if the bytes are no instruction */
     enum {
         INSTRUCTION_OTHER,
+        INSTRUCTION_NOP,
         INSTRUCTION_SETS_FRAME,  /* points the frame pointer into the stack */
         INSTRUCTION_FREES_STACK, /* adds a constant to the stack pointer */
         INSTRUCTION_CALL,
