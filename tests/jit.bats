@@ -80,6 +80,8 @@ expect_each_in_its_time() {
     expect_stack ';same;in_late$' ';\[ambiguous JIT code\];in_early$' ';\[ambiguous JIT code\];in_late$'
     expect_no_stack 'first|second'
     expect_message "$(<maps) gives some addresses" 'write a jitdump' '-k mono'
+    stacks perf.data --no-runtime
+    expect_stack ';\[ambiguous JIT code\]$'
 
     generate -k mono -- anonymous map "${REPLACED[@]}"
     stacks perf.data

@@ -98,7 +98,7 @@ static bool is_kernel_dso(struct span dso)
 static bool is_placeholder(struct span name)
 {
     return in_brackets(name) && !span_is(name, "[kernel]") && !span_is(name, "[other]") &&
-           !span_is(name, AMBIGUOUS_NAME);
+           !span_is(name, "[runtime]") && !span_is(name, AMBIGUOUS_NAME);
 }
 
 static const char *string_or_null(struct profile *profile, struct span text)
