@@ -104,7 +104,7 @@ write_both_spellings() {
 
 @test "a recording merges with its own text, with argument lists or without" {
     record_nested -g
-    stacks perf.data --no-inline --only scale
+    stacks perf.data --no-inline --no-repair --only scale
     local expected
     expected=$(awk '{ $NF *= 2; print }' <<<"$output")
     for spelling in --demangle --no-demangle; do
