@@ -8,7 +8,7 @@ export STORED SOURCES
 # Keeps the user's own build-id cache and perf settings out of it.
 isolate() {
     export HOME=$BATS_TEST_TMPDIR/home
-    unset PERF_BUILDID_DIR
+    unset PERF_BUILDID_DIR DEBUGINFOD_URLS
     enter_scratch
 }
 
@@ -43,12 +43,16 @@ expect_no_stack() {
     ! has_stack "$1" || mismatch "expected no stack like: $1"
 }
 
+expect_message_lacks() {
+    [[ ${stderr-} != *"$1"* ]] || mismatch "expected no message with: $1"
+}
+
 # expect_as_perf RECORDING [OPTION]...: as many samples as in perf script's text, and 90% of them
 # with the same stacks. docs/perf-data.md lists why a few differ.
 expect_as_perf() {
     perf script --no-inline --input "$1" >script.txt
     "$PROGRAM" "${FOLDED[@]}" --input script.txt "${@:2}" >theirs
-    stacks "$@" --no-inline
+    stacks "$@" --no-inline --no-repair
     awk '{ count = $NF; sub(/ [0-9]+$/, "") }
          NR == FNR { theirs[$0] = count; total += count; next }
          { ours += count; same += count < theirs[$0] ? count : theirs[$0] }

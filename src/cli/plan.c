@@ -78,6 +78,7 @@ static struct query first_query(const struct options *options)
     struct query query = options->query;
     query.threads = options->read.threads;
     query.agrees_on_inlining = true;
+    query.rename.drops_tiers = query.no_runtime;
     if (query.events.count == 1 && strcmp(query.events.items[0], UNIT_SAMPLES) == 0) {
         query.events.count = 0; /* pprof's name for them */
         query.weight = WEIGHT_SAMPLES;
@@ -101,11 +102,14 @@ static void complete_target(struct plan *plan, struct target *target)
         target->uses |= USES_REVERSE;
     query->reverse &= (target->uses & USES_REVERSE) != 0;
     query->is_for_saving = target->make == make_saved_stacks;
+    query->rename.splits_unnamed = target->make == make_lines;
     query->agrees_on_inlining = target->make != make_samples;
     if (!(target->uses & USES_EVENTS))
         query->events.count = MIN(query->events.count, 1);
 
     plan->read.needs |= query_needs(query) | (is_export ? format->needs : plan->kind->needs);
+    if (plan->read.debuginfod && (plan->read.needs & NEED_LINES))
+        plan->read.needs |= NEED_ADDRESSES; /* source is fetched by build id */
     if (query->is_for_saving)
         plan->read.filter.events.count = 0;
 }

@@ -9,7 +9,9 @@ enum granularity { BY_FUNCTION, BY_LINE, BY_FILE, BY_DSO };
 struct rename_options {
     enum granularity granularity;
     string_list rewrites; /* each "REGEX=>TEXT" */
-    bool short_names;
+    bool short_names, full_names;
+    bool drops_tiers;    /* of a JIT compiler */
+    bool splits_unnamed; /* the functions of a stripped binary are told apart by their addresses */
 };
 
 struct renamer;

@@ -1,4 +1,5 @@
-/* query/short_name.h: a function's name without argument lists and template arguments. */
+/* query/short_name.h: a function's name without its return type, argument list and template
+ * arguments. */
 #ifndef QUERY_SHORT_NAME_H
 #define QUERY_SHORT_NAME_H
 

@@ -7,18 +7,11 @@
     "|\\.cold|\\.localalias)+"
 
 const char *const stable_name_rewrites[] = {
-    /* [perf-123.map], jitted-123-45.so */
-    "\\b(perf|jitted)-\\d+(?:-\\d+)?(\\.map|\\.so)\\b=>$1$2",
+    /* [perf-123.map], jitted-123-45.so, jit-123.dump */
+    "\\b(perf|jitted|jit)-\\d+(?:-\\d+)?(\\.map|\\.so|\\.dump)\\b=>$1$2",
     /* 0x7f1304049aa8, where a tool had no symbol */
     "^0x[0-9a-f]+$=>[unknown]",
 
-    /* parse(char*) [clone .isra.0], quarry::sift (.llvm.81), parse.constprop.0.cold */
-    (" (?:\\[clone " CLONE "\\]|\\(" CLONE "\\))=>"),
-    ("(?<=\\w)" CLONE "(?=$|[ @+]|_\\[)=>"),
-
-    /* JS:*serve, and from older V8 LazyCompile:*serve, Function:^serve and so on */
-    ("^(?:(?:JS|LazyCompile|Function|Script|Eval):[*^~+]'?|(?:InterpretedFunction|LazyCompile):)=>"
-     "JS:"),
     /* JS:serve /src/app.js:42:15 and py::serve:/src/app.py, which another checkout would rename,
      * and the first also any edit further up the file */
     "^(?|(JS:.*? )(?:file://)?|(py::[^:]*:))/.*/=>$1",
@@ -36,3 +29,21 @@ const char *const stable_name_rewrites[] = {
 };
 
 const size_t stable_name_rewrite_count = COUNT_OF(stable_name_rewrites);
+
+const char *const tier_rewrites[] = {
+    /* JS:*serve, and from older V8 LazyCompile:*serve, Function:^serve and so on */
+    ("^(?:(?:JS|LazyCompile|Function|Script|Eval):[*^~+]'?|(?:InterpretedFunction|LazyCompile):)=>"
+     "JS:"),
+    /* void [Shop] Cart::Add(int32)[OptimizedTier1], from .NET */
+    "(?<=\\))\\[(?:\\w*(?:Tier|JIT|Jitted)\\w*|Optimized)\\]=>",
+};
+
+const size_t tier_rewrite_count = COUNT_OF(tier_rewrites);
+
+const char *const clone_rewrites[] = {
+    /* parse(char*) [clone .isra.0], quarry::sift (.llvm.81), parse.constprop.0.cold */
+    (" (?:\\[clone " CLONE "\\]|\\(" CLONE "\\))=>"),
+    ("(?<=\\w)" CLONE "(?=$|[ @+]|_\\[)=>"),
+};
+
+const size_t clone_rewrite_count = COUNT_OF(clone_rewrites);

@@ -35,6 +35,7 @@ static void walk_batch(struct worker *worker, const sample_batch *batch)
         walked.depth = (uint32_t)(worker->walker.path.count - start);
         ARRAY_PUSH(worker->waiting, walked);
     }
+    walker_end_batch(&worker->walker);
 }
 
 /* Puts the sample's frames in worker->frames, and returns their number. */
@@ -42,21 +43,20 @@ static size_t expand(struct worker *worker, const struct walker *walker,
                      const struct walked_sample *walked)
 {
     const struct location *locations = walker->locations.all.items;
-    const location_id *path = walker->path.items;
-    size_t depth = walked->depth;
-    size_t count = 0;
-    ARRAY_RESERVE(worker->frames, depth);
-    for (size_t i = 0; i < depth; i++) {
-        const struct frame_list *list = locations[path[walked->start + i]].frames;
-        if (list->count == 1) {
-            worker->frames.items[count++] = list->ids[0];
-        } else {
-            ARRAY_RESERVE(worker->frames, count + list->count + depth - i);
-            memcpy(worker->frames.items + count, list->ids, list->count * sizeof *list->ids);
-            count += list->count;
+    const location_id *path = walker->path.items + walked->start, *end = path + walked->depth;
+    ARRAY_RESERVE(worker->frames, walked->depth + 1);
+    frame_id *out = worker->frames.items;
+    for (; path < end; path++) {
+        if ((*out = locations[*path].only_frame) != NO_FRAME) {
+            out++;
+            continue;
         }
+        const struct frame_list *list = locations[*path].frames;
+        size_t count = (size_t)(out - worker->frames.items);
+        ARRAY_RESERVE(worker->frames, count + list->count + (size_t)(end - path));
+        out = mempcpy(worker->frames.items + count, list->ids, list->count * sizeof *list->ids);
     }
-    return count;
+    return (size_t)(out - worker->frames.items);
 }
 
 /* Hands in some of the samples that wait in `owner`, whose locations all have their frames. */
@@ -124,12 +124,12 @@ bool workers_run(struct reading *reading, const struct metadata *metadata, struc
                  struct error *err)
 {
     struct sequencer *sequencer = sequencer_new(reading, metadata, order);
-    struct dso *nowhere = dsos_get(metadata->dsos, DSO_NAMELESS, &(struct identity){""});
     struct worker *workers = memory_checked(
         aligned_alloc(_Alignof(struct worker), reading->thread_count * sizeof *workers));
-    for (size_t i = 0; i < reading->thread_count; i++)
-        workers[i] = (struct worker){
-            reading, sequencer, reading->threads[i].collector, {metadata->machine, nowhere}};
+    for (size_t i = 0; i < reading->thread_count; i++) {
+        workers[i] = (struct worker){reading, sequencer, reading->threads[i].collector};
+        walker_init(&workers[i].walker, metadata, reading->options->needs);
+    }
 
     parallel_run(reading->thread_count, work, workers);
     parallel_run(reading->thread_count, share_the_rest, workers);
