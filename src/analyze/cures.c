@@ -1,7 +1,5 @@
 #include "analyze/cures.h"
 
-#define MOST_DUMP_BYTES 65528
-
 static const char *binary_name(const struct frame *frame)
 {
     return frame->mapping ? span_basename(span_of(frame->mapping->path)).data : frame->name;

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -61,6 +62,19 @@ bool process_start(const struct command *command, pid_t *child, struct error *er
         error_set(err, "cannot run %s: %s", command->arguments[0], strerror(problem));
     errno = problem;
     return !problem;
+}
+
+pid_t process_fork(int *socket, struct error *err)
+{
+    int ends[2] = {-1, -1};
+    pid_t pid = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
+    if (pid < 0) {
+        error_set(err, "cannot start a process: %s", strerror(errno));
+        close(ends[1]);
+    }
+    *socket = ends[pid != 0];
+    close(ends[pid == 0]);
+    return pid;
 }
 
 int process_wait(pid_t child)

@@ -20,6 +20,9 @@ struct command {
  * On failure errno is set too: ENOENT means that there is no such program. */
 bool process_start(const struct command *command, pid_t *child, struct error *err);
 
+/* As fork, but each of the two gets its end of a socket that carries messages between them. */
+pid_t process_fork(int *socket, struct error *err);
+
 /* Waits for the child to end, and returns its status as waitpid gives it: 0 is success. */
 int process_wait(pid_t child);
 

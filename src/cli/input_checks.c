@@ -125,7 +125,8 @@ bool check_samples(const struct view *view, const struct plan *plan, struct erro
         empty = metric && metric->counts.kept ? empty : &profile->inputs.items[i];
     }
     if (!sum.seen && options_record(plan->options))
-        return fail(err, "no samples were recorded: the command ended too soon, or only slept");
+        return fail(err, "no samples were recorded: the %s ended too soon, or only slept",
+                    plan->options->record.process ? "process" : "command");
     if (!sum.seen)
         return check_forgotten_input(&view->query->symbols, NULL, err) &&
                fail(err, "%s: there are no samples",

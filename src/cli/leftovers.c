@@ -21,6 +21,8 @@ void leftover_add_file(const char *path)
 
 void leftover_add_recording(const struct recording *recording)
 {
+    if (!recording->directory.size)
+        return;
     buffer_add(&farewell, PROGRAM ": the recording is kept; read it with -i ");
     escape_controls(&farewell, buffer_span(&recording->path), true);
     buffer_add(&farewell, "\n");

@@ -1,5 +1,7 @@
 #include "cli/option_checks.h"
 
+#include "cli/spared_files.h"
+
 static const char *name_of(const struct plan *plan, const struct target *target)
 {
     return target->format->syntax == SYNTAX_OWN ? target->format->name : plan->kind->name;
@@ -65,18 +67,25 @@ static bool check_gate(const struct plan *plan, struct error *err)
 bool check_recording(const struct options *options, struct error *err)
 {
     const struct record_options *record = &options->record;
+    const char *maker = record->command ? "--run" : record->process ? "--attach" : "--after";
     if (!record->before != !record->after)
         return fail(err, "--before and --after need each other");
-    if (record->before && (record->command || options->baselines.count))
+    if (record->before &&
+        (options_record_one(options) || options->baselines.count || record->seconds > 0))
         return fail(err, "--before and --after make both sides, so %s makes no sense with them",
-                    record->command ? "--run" : "--baseline");
-    if (options_record(options) && options->inputs.count)
-        return fail(err, "%s makes the input, so -i makes no sense with it",
-                    record->command ? "--run" : "--after");
-    if (!record->before && (record->together || record->max_seconds > 0 || record->save))
-        return fail(err, "--together, --max-time and --save are for --before and --after");
-    return options_record(options) || !(record->call_graph || record->frequency) ||
-           fail(err, "--call-graph and --frequency are for --run, and must come before it");
+                    options_record_one(options) ? maker
+                    : record->seconds > 0       ? "--duration"
+                                                : "--baseline");
+    if (options_record(options) && (options->inputs.count || (record->command && record->process)))
+        return fail(err, "%s makes the input, so %s makes no sense with it", maker,
+                    options->inputs.count ? "-i" : "--attach");
+    if (!record->before && (record->together || record->max_seconds > 0))
+        return fail(err, "--together and --max-time are for --before and --after");
+    if (!options_record(options) &&
+        (record->call_graph || record->frequency || record->seconds > 0 || record->save))
+        return fail(err, "--call-graph, --frequency, --duration and --save are for recording, and "
+                         "must come before --run");
+    return !record->save || record->before || check_savable(options, err);
 }
 
 static void note_idle_options(struct plan *plan)

@@ -8,7 +8,7 @@
     }
 
 /* In the order of their enums. An empty name is a default that cannot be chosen. */
-static const char *const call_graphs[] = {"", "fp", "dwarf", NULL};
+static const char *const call_graphs[] = {"auto", "fp", "dwarf", NULL};
 static const char *const weights[] = {"", "period", "samples", NULL};
 static const char *const granularities[] = {"function", "line", "file", "dso", NULL};
 static const char *const groupings[] = {"", "comm", "pid", "tid", "input", NULL};
@@ -20,6 +20,9 @@ const struct option_row option_rows[] = {
     {"input", 'i', "PATH", "a file, a directory or a quoted glob; repeatable", parse_list,
      AT(inputs)},
     {"run", 0, "COMMAND...", "record the rest of the line with perf, then report"},
+    {"attach", 'p', "PID", "record a running process, until Ctrl-C", parse_count,
+     AT(record.process)},
+    {"duration", 0, "SECONDS", "stop recording then", parse_seconds, AT(record.seconds)},
     {"call-graph", 0, "HOW", "how a recording finds callers", parse_choice, AT(record.call_graph),
      TABLE(call_graphs)},
     {"frequency", 0, "HZ", "samples a second", parse_count, AT(record.frequency)},

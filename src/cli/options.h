@@ -63,10 +63,16 @@ static inline const char *choice_name(struct choices choices, size_t index)
 /* Appends the choices' names with `separator` between them. */
 void choices_join(struct choices choices, const char *separator, struct buffer *out);
 
+/* Whether it makes one recording. */
+static inline bool options_record_one(const struct options *options)
+{
+    return options->record.command || options->record.process;
+}
+
 /* Whether it makes its own inputs. */
 static inline bool options_record(const struct options *options)
 {
-    return options->record.command || options->record.before || options->record.after;
+    return options_record_one(options) || options->record.before || options->record.after;
 }
 
 static inline bool options_have_baseline(const struct options *options)

@@ -87,7 +87,7 @@ static enum pair_result warm_up(struct session *session, struct error *err)
     double broken_percent = 0;
     message_show_progress("warming up");
     enum pair_result result = pairs_warm_up(pairs, err);
-    if (result != PAIR_RECORDED || pairs->options->call_graph != CALL_GRAPH_DEFAULT)
+    if (result != PAIR_RECORDED || pairs->options->call_graph != CALL_GRAPH_AUTO)
         return result;
     if (!saved_runs_inspect(&session->saved, pairs, &broken_percent, err))
         return PAIR_FAILED;

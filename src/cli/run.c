@@ -8,6 +8,7 @@
 #include "cli/output.h"
 #include "cli/paired.h"
 #include "read/read.h"
+#include "record/runtimes.h"
 #include "report/verdict.h"
 #include "write/data/samples.h"
 
@@ -80,6 +81,15 @@ static bool read_paths(struct run *run, size_t first, struct error *err)
     return ok;
 }
 
+static void show_recorded(double seconds, uint64_t bytes)
+{
+    struct buffer line = {0};
+    buffer_printf(&line, "recording: %.0f s, %.1f MB; Ctrl-C stops and reports", seconds,
+                  (double)bytes / 1e6);
+    message_show_progress(buffer_text(&line));
+    buffer_release(&line);
+}
+
 /* A baseline that cannot be read is found out before the command runs. */
 static bool record(struct run *run, struct error *err)
 {
@@ -89,8 +99,12 @@ static bool record(struct run *run, struct error *err)
         return false;
     leftover_add_recording(&run->recording);
     ARRAY_PUSH(plan->paths, run->recording.path.data);
-    return run->keeps_recording =
-               recording_make(&run->recording, &plan->options->query.events, err);
+    bool is_attached = plan->options->record.process; /* a command has the terminal to itself */
+    run->keeps_recording = recording_make(&run->recording, &plan->options->query.events,
+                                          is_attached ? show_recorded : NULL, &plan->notes, err);
+    if (is_attached)
+        message_show_progress(NULL);
+    return run->keeps_recording;
 }
 
 static bool record_both(struct run *run, struct error *err)
@@ -110,12 +124,14 @@ static bool record_both(struct run *run, struct error *err)
 static bool read_profile(struct run *run, struct error *err)
 {
     struct plan *plan = run->plan;
-    size_t first = plan->options->record.command ? plan->paths.count : 0;
+    size_t first = options_record_one(plan->options) ? plan->paths.count : 0;
     run->answers.profile = run->profile =
-        profile_new(plan->paths.count + !!plan->options->record.command);
-    if ((plan->options->record.command && !record(run, err)) || !read_paths(run, first, err))
+        profile_new(plan->paths.count + options_record_one(plan->options));
+    if ((options_record_one(plan->options) && !record(run, err)) || !read_paths(run, first, err))
         return false;
     run->keeps_recording &= input_samples_seen(&run->profile->inputs.items[first]) > 0;
+    if (plan->options->record.command)
+        runtimes_add_note(&run->profile->inputs.items[first], &plan->notes);
     advise_on_reading(&plan->notes, run->profile, &plan->read);
     return profile_finish(run->profile, err) &&
            check_inputs(run->profile, plan->paths.count, plan, err);
@@ -234,6 +250,9 @@ enum exit_status run_plan(struct plan *plan)
         ok = false;
     }
     leftovers_end(run.keeps_recording);
+    if (run.profile && plan->options->record.command)
+        runtimes_clean_up(&run.profile->inputs.items[run.profile->inputs.count - 1],
+                          run.keeps_recording || plan->options->record.save);
 
     sample_writer_release(&run.samples);
     for (size_t i = 0; i < plan->targets.count; i++)

@@ -11,6 +11,7 @@
 #include "cli/answers.h"
 #include "cli/file_names.h"
 #include "read/read.h"
+#include "record/runtimes.h"
 
 /* One side of a pair, on its own thread. */
 struct saving {
@@ -115,6 +116,8 @@ static void save_side(void *context, size_t side)
         saving->broken_percent = health_measure(report->view, false).findings[FAULT_BROKEN].percent;
     for (size_t i = 0; i < input->notes.lines.count; i++)
         notes_add(&saving->notes, "%s", input->notes.lines.items[i]);
+    runtimes_add_note(input, &saving->notes);
+    runtimes_clean_up(input, false);
     answers_release(&answers);
     profile_free(profile);
 }

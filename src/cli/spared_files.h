@@ -11,4 +11,7 @@ bool check_not_read(const struct plan *plan, const char *name, const struct stat
 /* Fails if the regular file holds a recording or a program. */
 bool check_replaceable(const char *path, struct error *err);
 
+/* perf renames whatever is at the path of --save, and so replaces an earlier PATH.old. */
+bool check_savable(const struct options *options, struct error *err);
+
 #endif

@@ -39,6 +39,7 @@ static void input_release(struct input *input)
     free(input->metrics.items);
     interner_release(&input->metric_index);
     notes_release(&input->notes);
+    free(input->jit_files.items);
 }
 
 void profile_free(struct profile *profile)

@@ -14,6 +14,7 @@
 #include "base/notes.h"
 
 #define MAX_STACK_DEPTH 65536
+#define MOST_DUMP_BYTES 65528 /* of a stack, that perf can save with a sample */
 #define NO_FRAME UINT32_MAX
 #define NO_NUMBER INT32_MIN /* for a pid, tid or cpu; -1 is a value that perf prints */
 #define NO_TIME UINT64_MAX
@@ -151,6 +152,12 @@ struct incidents {
     uint64_t count, first_line;
 };
 
+/* Where a process has named its generated code. */
+struct jit_file {
+    int32_t pid;
+    const char *path;
+};
+
 /* What is known of one input as a whole. */
 struct input {
     const char *path;   /* as given, or "standard input" */
@@ -170,6 +177,7 @@ struct input {
     const char *pair;      /* the same for the two runs that were recorded as a pair; or NULL */
     uint64_t executions;   /* of its command, for one of those */
     struct incidents lost_events, unread_lines;
+    ARRAY(struct jit_file) jit_files; /* they need not exist */
     struct notes notes;
 };
 

@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/process.h"
+#include "record/runtimes.h"
 #include "record/stop.h"
 
 #define USUAL_MAX_SECONDS 120
@@ -26,13 +27,13 @@ bool pairs_start(struct pairs *pairs, const struct record_options *options,
                  const string_list *events, const char *directory, struct error *err)
 {
     double seconds = options->max_seconds > 0 ? options->max_seconds : USUAL_MAX_SECONDS;
-    *pairs = (struct pairs){options,
-                            {{options->before, .seconds = 1}, {options->after, .seconds = 1}},
-                            {NULL, options->call_graph,
-                             options->frequency ? options->frequency : LEAST_FREQUENCY,
-                             &pairs->events, true},
-                            .deadline = clock_seconds() + seconds,
-                            .executions = 1};
+    *pairs = (struct pairs){
+        options,
+        {{options->before, .seconds = 1}, {options->after, .seconds = 1}},
+        {NULL, options->call_graph == CALL_GRAPH_DWARF, options->frequency, &pairs->events},
+        .deadline = clock_seconds() + seconds,
+        .executions = 1};
+    runtimes_switch_on();
     ARRAY_PUSH(pairs->events, events->count ? events->items[0] : "cpu-clock");
     for (size_t i = 0; i < PAIR_SIDES; i++) {
         struct pair_side *side = &pairs->sides[i];
@@ -168,7 +169,7 @@ static enum pair_result record_executions(struct pairs *pairs, double *most_core
     for (size_t i = 0; i < started; i++)
         perf_let_go(&perfs[i]);
     for (size_t i = 0; i < started; i++)
-        if (!perf_finish(&perfs[i], "the commands", &(int){0}, err))
+        if (!perf_finish(&perfs[i], err))
             result = PAIR_FAILED;
     return result;
 }
@@ -188,7 +189,7 @@ enum pair_result pairs_warm_up(struct pairs *pairs, struct error *err)
     double seconds = fmax(pairs->sides[0].seconds, pairs->sides[1].seconds);
     pairs->shares_core = pairs->options->together && most_cores <= PARALLEL_CORES;
     pairs->executions = (size_t)ceil(LEAST_RUN_SECONDS / seconds);
-    if (!pairs->options->frequency && pairs->settings.call_graph != CALL_GRAPH_DWARF)
+    if (!pairs->options->frequency && !pairs->settings.uses_dwarf)
         pairs->settings.frequency = (size_t)fmin(
             MOST_FREQUENCY, fmax(LEAST_FREQUENCY, ENOUGH_SAMPLES / seconds / fmax(most_cores, 1)));
     return result;
@@ -196,7 +197,6 @@ enum pair_result pairs_warm_up(struct pairs *pairs, struct error *err)
 
 void pairs_use_dwarf(struct pairs *pairs)
 {
-    pairs->settings.call_graph = CALL_GRAPH_DWARF;
-    if (!pairs->options->frequency)
-        pairs->settings.frequency = LEAST_FREQUENCY;
+    pairs->settings.uses_dwarf = true;
+    pairs->settings.frequency = pairs->options->frequency;
 }

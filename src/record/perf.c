@@ -2,13 +2,25 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
+#include <limits.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/parallel.h"
 #include "base/process.h"
 
 #define DATA_SIZE_OFFSET 48 /* in perf.data's header; it stays 0 until perf finishes */
+
+#define USUAL_BUFFER_BYTES ((size_t)512 << 10)
+#define MOST_BUFFER_BYTES ((size_t)16 << 20)
+#define ALL_BUFFERS_BYTES ((size_t)1 << 30)
+#define PERFS_AT_A_TIME 2 /* for a pair */
+
+#define DWARF_SAMPLES_A_SECOND 8000 /* that perf's one thread can compress */
+#define TURNS_A_SECOND 25           /* that it gets on a busy machine, at the least */
+#define MOST_DWARF_FREQUENCY 997
+#define LEAST_DWARF_FREQUENCY 199
 
 struct arguments {
     string_list words;
@@ -28,63 +40,85 @@ static void add(struct arguments *arguments, const char *format, ...)
     buffer_release(&word);
 }
 
-/* perf's cache of binaries is for recordings that outlive them, which ours seldom will. */
+/* What `perf record -h` prints, which lists the options that this build of perf has. */
+static const char *usage(void)
+{
+    static struct buffer text;
+    int ends[2];
+    pid_t child;
+    struct error err;
+    if (text.data || pipe2(ends, O_CLOEXEC) != 0)
+        return buffer_text(&text);
+    const char *const words[] = {"perf", "record", "-h", NULL};
+    bool is_started = process_start(
+        &(struct command){words, PROCESS_INHERIT, ends[1], ends[1], .has_own_group = true}, &child,
+        &err);
+    close(ends[1]);
+    for (ssize_t count; (count = read(ends[0], buffer_reserve(&text, PIPE_BUF), PIPE_BUF)) > 0;)
+        text.size += (size_t)count;
+    close(ends[0]);
+    if (is_started)
+        process_wait(child);
+    return buffer_text(&text);
+}
+
+static void add_if_offered(struct arguments *arguments, const char *option)
+{
+    if (strstr(usage(), option))
+        ARRAY_PUSH(arguments->words, option);
+}
+
+/* For each CPU. Others than root may lock only the kernel's own allowance, and their limit. */
+static size_t buffer_bytes(void)
+{
+    struct rlimit locked = {0};
+    getrlimit(RLIMIT_MEMLOCK, &locked);
+    size_t all = geteuid() == 0 ? ALL_BUFFERS_BYTES : MIN(locked.rlim_cur, ALL_BUFFERS_BYTES);
+    size_t cpus = (size_t)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1), bytes = USUAL_BUFFER_BYTES;
+    while (bytes < MOST_BUFFER_BYTES && 2 * bytes * cpus * PERFS_AT_A_TIME <= all)
+        bytes *= 2;
+    return bytes;
+}
+
+/* All of the stack that perf can save, compressed. Returns the frequency: no more samples than its
+ * one thread can take from all cores, or than a buffer can hold while it waits for its turn. */
+static size_t add_dwarf(struct arguments *arguments)
+{
+    size_t bytes = buffer_bytes();
+    add(arguments, "--call-graph=dwarf,%d", MOST_DUMP_BYTES);
+    if (bytes > USUAL_BUFFER_BYTES)
+        add(arguments, "--mmap-pages=%zuK", bytes >> 10);
+    add_if_offered(arguments, "--compression-level");
+    size_t most =
+        MIN(DWARF_SAMPLES_A_SECOND / parallel_cores(), bytes / MOST_DUMP_BYTES * TURNS_A_SECOND);
+    return MIN(MAX(most, LEAST_DWARF_FREQUENCY), MOST_DWARF_FREQUENCY) | 1;
+}
+
+/* perf's cache of binaries is for recordings that outlive them, which ours seldom will. A jitdump
+ * has the times of the monotonic clock. Watching for BPF programs delays perf's end by a second. */
 static struct arguments arguments_for(const struct perf_settings *settings)
 {
-    static const char *const always[] = {"perf", "record", "--quiet", "--no-buildid-cache",
-                                         "--sample-cpu"};
+    static const char *const always[] = {
+        "perf", "record", "--quiet", "--no-buildid-cache", "--sample-cpu", "--clockid=mono"};
     struct arguments arguments = {0};
     for (size_t i = 0; i < COUNT_OF(always); i++)
         ARRAY_PUSH(arguments.words, always[i]);
+    add_if_offered(&arguments, "--no-bpf-event");
+    add_if_offered(&arguments, "--buildid-mmap");
     add(&arguments, "--output=%s", settings->path);
-    add(&arguments, "--call-graph=%s", settings->call_graph == CALL_GRAPH_DWARF ? "dwarf" : "fp");
-    if (settings->frequency)
-        add(&arguments, "--freq=%zu", settings->frequency);
+    size_t frequency = settings->uses_dwarf ? add_dwarf(&arguments) : 0;
+    if (!settings->uses_dwarf)
+        add(&arguments, "--call-graph=fp");
+    if (settings->frequency || frequency)
+        add(&arguments, "--freq=%zu", settings->frequency ? settings->frequency : frequency);
     for (size_t i = 0; i < settings->events->count; i++)
         add(&arguments, "--event=%s", settings->events->items[i]);
-    /* Watching for BPF programs makes perf take up to a second to end. */
-    if (settings->is_read_at_once) {
-        add(&arguments, "--no-buildid");
-        add(&arguments, "--no-bpf-event");
-    }
     return arguments;
 }
 
-/* A terminal that hangs up tells perf too, which would die with its file unfinished. So it starts
- * as under nohup, and hears of that from us. This releases the arguments. */
-static bool start(struct perf *perf, struct arguments *arguments, struct command command,
-                  struct error *err)
-{
-    add(arguments, "--");
-    for (const char *const *word = command.arguments; *word; word++)
-        ARRAY_PUSH(arguments->words, *word);
-    ARRAY_PUSH(arguments->words, NULL);
-    command.arguments = arguments->words.items;
-
-    struct sigaction before;
-    sigaction(SIGHUP, &(struct sigaction){.sa_handler = SIG_IGN}, &before);
-    bool ok = process_start(&command, &perf->pid, err);
-    if (!ok && errno == ENOENT)
-        error_set(err,
-                  "recording needs perf, which is not on the PATH; install linux-perf (Debian), "
-                  "linux-tools-generic (Ubuntu) or perf (Fedora, Arch)");
-    sigaction(SIGHUP, &before, NULL);
-    free(arguments->words.items);
-    arena_release(&arguments->storage);
-    return ok;
-}
-
-bool perf_run(struct perf *perf, const struct perf_settings *settings, const char *const *command,
-              struct error *err)
-{
-    *perf = (struct perf){.path = settings->path};
-    struct arguments arguments = arguments_for(settings);
-    return start(perf, &arguments,
-                 (struct command){command, PROCESS_INHERIT, STDERR_FILENO, PROCESS_INHERIT}, err);
-}
-
 /* Given both a process and a command, perf starts the command once it records the process, and
- * ends with it. So `cat` answers when perf is ready, and ends it however we end. */
+ * ends with it. So `cat` answers when perf is ready, and ends it however we end. In a group of its
+ * own, perf does not die of the terminal's signals with its file unfinished. */
 bool perf_attach(struct perf *perf, const struct perf_settings *settings, pid_t process,
                  struct error *err)
 {
@@ -94,13 +128,21 @@ bool perf_attach(struct perf *perf, const struct perf_settings *settings, pid_t 
     *perf = (struct perf){.path = settings->path, .leash = ends[0]};
     struct arguments arguments = arguments_for(settings);
     add(&arguments, "--pid=%d", process);
-    bool ok = start(perf, &arguments,
-                    (struct command){(const char *const[]){"cat", NULL}, ends[1], ends[1],
-                                     PROCESS_INHERIT, .has_own_group = true},
-                    err);
+    add(&arguments, "--");
+    add(&arguments, "cat");
+    ARRAY_PUSH(arguments.words, NULL);
+    bool ok = process_start(&(struct command){arguments.words.items, ends[1], ends[1],
+                                              PROCESS_INHERIT, .has_own_group = true},
+                            &perf->pid, err);
+    if (!ok && errno == ENOENT)
+        error_set(err,
+                  "recording needs perf, which is not on the PATH; install linux-perf (Debian), "
+                  "linux-tools-generic (Ubuntu) or perf (Fedora, Arch)");
     close(ends[1]);
     if (!ok)
         close(ends[0]);
+    free(arguments.words.items);
+    arena_release(&arguments.storage);
     return ok;
 }
 
@@ -126,15 +168,18 @@ void perf_let_go(struct perf *perf)
     close(perf->leash);
 }
 
-bool perf_finish(struct perf *perf, const char *subject, int *wait_status, struct error *err)
+bool perf_finish(struct perf *perf, struct error *err)
 {
-    *wait_status = process_wait(perf->pid);
+    int status = process_wait(perf->pid);
     if (is_finished(perf->path))
         return true;
     unlink(perf->path);
-    return fail(err,
-                "perf could not start or record %s. If it says above that it lacks permission, "
-                "run `sudo sysctl kernel.perf_event_paranoid=1` or, in a container, add "
-                "CAP_PERFMON",
-                subject);
+    struct buffer how = {0};
+    process_describe_status(status, &how);
+    error_set(err,
+              "perf could not record, and %s. If it says above that it lacks permission, run `sudo "
+              "sysctl kernel.perf_event_paranoid=1`",
+              buffer_text(&how));
+    buffer_release(&how);
+    return false;
 }

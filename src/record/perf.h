@@ -1,4 +1,4 @@
-/* record/perf.h: one `perf record`. */
+/* record/perf.h: one `perf record`, attached to a process. */
 #ifndef RECORD_PERF_H
 #define RECORD_PERF_H
 
@@ -6,34 +6,31 @@
 
 struct perf_settings {
     const char *path; /* of its file */
-    enum call_graph call_graph;
-    size_t frequency;          /* 0 for perf's default */
+    bool uses_dwarf;
+    size_t frequency;          /* 0 for one that suits the stacks and the machine */
     const string_list *events; /* none for perf's default */
-    bool is_read_at_once;      /* and then removed, so that it needs no build ids */
 };
 
 struct perf {
     pid_t pid;
     const char *path;
-    int leash; /* of an attached perf, which ends when this is closed */
+    int leash; /* perf ends when this is closed, and makes it readable if it ends by itself */
 };
 
-/* Starts the command under perf, which ends with it, and with its status. */
-bool perf_run(struct perf *perf, const struct perf_settings *settings, const char *const *command,
-              struct error *err);
+/* Fails, with the cure, if the system would not let perf record that process; 0 is this one. */
+bool perf_check_permission(pid_t process, struct error *err);
 
 /* Starts to record a process, its threads and the children that it will start. */
 bool perf_attach(struct perf *perf, const struct perf_settings *settings, pid_t process,
                  struct error *err);
 
-/* Waits until an attached perf is recording. False if it has ended instead. */
+/* Waits until perf is recording. False if it has ended instead. */
 bool perf_is_ready(const struct perf *perf);
 
-/* Tells an attached perf to end. */
+/* Tells perf to end. */
 void perf_let_go(struct perf *perf);
 
-/* Waits for perf to end. Fails, naming `subject`, if it has not finished
- * its file, which is then removed. */
-bool perf_finish(struct perf *perf, const char *subject, int *wait_status, struct error *err);
+/* Waits for that. Fails if perf has not finished its file, which is then removed. */
+bool perf_finish(struct perf *perf, struct error *err);
 
 #endif

@@ -96,21 +96,13 @@ static _Noreturn void serve(int socket, const char *command, const char *log_pat
 bool runner_start(struct runner *runner, const char *command, const char *log_path,
                   struct error *err)
 {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
-        return fail(err, "cannot start a process: %s", strerror(errno));
-    pid_t pid = fork();
-    if (!pid) {
-        close(ends[0]);
-        serve(ends[1], command, log_path);
-    }
-    bool ok = pid > 0 || fail(err, "cannot start a process: %s", strerror(errno));
-    close(ends[1]);
-    if (ok)
-        *runner = (struct runner){pid, ends[0]};
-    else
-        close(ends[0]);
-    return ok;
+    int socket;
+    pid_t pid = process_fork(&socket, err);
+    if (!pid)
+        serve(socket, command, log_path);
+    if (pid > 0)
+        *runner = (struct runner){pid, socket};
+    return pid > 0;
 }
 
 bool runner_begin(struct runner *runner, int core, struct error *err)

@@ -6,13 +6,11 @@
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static struct sigaction actions_before[COUNT_OF(stop_signals)];
-static volatile sig_atomic_t follower, stopped_by;
+static volatile sig_atomic_t stopped_by;
 
 static void ask_to_stop(int number)
 {
     stopped_by = number;
-    if (follower)
-        kill(follower, SIGINT);
 }
 
 void stop_watch(void)
@@ -36,11 +34,4 @@ void stop_unwatch(void)
 int stop_is_asked(void)
 {
     return stopped_by;
-}
-
-void stop_pass_to(pid_t process)
-{
-    follower = process;
-    if (stopped_by)
-        ask_to_stop(stopped_by);
 }

@@ -2,8 +2,6 @@
 #ifndef RECORD_STOP_H
 #define RECORD_STOP_H
 
-#include <sys/types.h>
-
 /* Between these two, SIGINT, SIGTERM and SIGHUP only set stop_is_asked and interrupt a poll. The
  * second raises SIGTERM or SIGHUP again. */
 void stop_watch(void);
@@ -11,8 +9,5 @@ void stop_unwatch(void);
 
 /* It stays set. */
 int stop_is_asked(void);
-
-/* A process that gets SIGINT on such a signal, also on one that has come; 0 for none. */
-void stop_pass_to(pid_t process);
 
 #endif

@@ -25,12 +25,16 @@ static void dso_free(struct dso *dso)
     free(dso);
 }
 
-void dsos_finish(struct dsos *dsos, struct notes *notes)
+void dsos_finish(struct dsos *dsos, struct input *input)
 {
-    dsos_warn(dsos, notes);
-    for (size_t i = 0; i < dsos->all.count; i++)
-        dso_free(dsos->all.items[i]);
-    kallsyms_close(dsos->kallsyms, notes);
+    dsos_warn(dsos, &input->notes);
+    for (size_t i = 0; i < dsos->all.count; i++) {
+        struct dso *dso = dsos->all.items[i];
+        if (dso->kind == DSO_JIT)
+            ARRAY_PUSH(input->jit_files, (struct jit_file){dso->identity.pid, dso->identity.path});
+        dso_free(dso);
+    }
+    kallsyms_close(dsos->kallsyms, &input->notes);
     free(dsos->all.items);
     free(dsos->build_ids.items);
     interner_release(&dsos->index);

@@ -35,8 +35,9 @@ struct dso;
 /* `provenance` must outlive the set. `needs` is a set of enum need. */
 struct dsos *dsos_new(struct profile *profile, const struct provenance *provenance, unsigned needs);
 
-/* Adds a warning for each file that was hit but could not lend its symbols, and frees the set. */
-void dsos_finish(struct dsos *dsos, struct notes *notes);
+/* Adds a warning for each file that was hit but could not lend its symbols, lists the JIT files,
+ * and frees the set. */
+void dsos_finish(struct dsos *dsos, struct input *input);
 
 /* Finds or adds the dso. The identity is copied. */
 struct dso *dsos_get(struct dsos *dsos, enum dso_kind kind, const struct identity *identity);

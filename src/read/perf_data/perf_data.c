@@ -177,7 +177,7 @@ bool perf_data_read(struct reading *reading, struct error *err)
 
     bool ok = read_recording(&reader, err);
 
-    dsos_finish(dsos, &reading->input->notes);
+    dsos_finish(dsos, reading->input);
     debuginfod_warn(reader.provenance.debuginfod, &reading->input->notes);
     debuginfod_free(reader.provenance.debuginfod);
     metadata_release(&reader.metadata);
