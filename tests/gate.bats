@@ -240,6 +240,23 @@ END
     expect_in_output '38.5 of these points only moved here from other functions'
 }
 
+@test "a renamed caller is not blamed for its callee, and hides none" {
+    side before 'main;work;alpha 400' 'main;work;beta 2000'
+    side after 'main;labor;alpha 800' 'main;labor;beta 1600'
+    compare -f json
+    expect_findings '["alpha"]'
+}
+
+@test "a function may take over one that vanishes beside it, but a removal hides nothing" {
+    side before 'main;io;get 500' 'main;io;put 500'
+    side after 'main;io;get 1000'
+    compare
+    expect_status 0
+    side before 'main;io;get 500' 'main;io;put 2500'
+    compare -f json
+    expect_findings '["get"]'
+}
+
 @test "a new function that a busy caller's noise could hide is undecided" {
     side before 'main;eval 4000'
     side after 'main;eval 4000' 'main;eval;step 200'

@@ -89,7 +89,32 @@ expect_changes() {
     expect_changes '[]'
 }
 
-@test "a rise in the last run alone is undecided" {
+@test "steps that are each too small add up" {
+    nights 100 'main;parse=200 + 70 * int((run - 1) / 20)'
+    scan -f json
+    expect_status 1
+    expect_json '[.changes[].name]' '["parse"]'
+    SPEED='1.15 ^ int((run - 1) / 20)' nights 100
+    scan -f json
+    expect_json '[.changes[].name]' '["[total]"]'
+}
+
+@test "a rename does not fix a rise" {
+    nights 40 'main;io;get=run <= 10 ? 300 : run <= 25 ? 700 : 0' 'main;io;fetch=run <= 25 ? 0 : 700'
+    scan -f json
+    expect_changes '["get 11 stands"]'
+}
+
+@test "functions that step at once have one date" {
+    nights 40 'main;most;g'{1..40}'=run <= 20 ? 600 : 200'
+    scan -f json
+    expect_json '[.changes[].run] | unique' '["nights/night-21"]'
+}
+
+@test "a rise that only the first or the last run shows is undecided" {
+    nights 12 'main;parse=run < 2 ? 100 : 700'
+    scan
+    expect_status 3
     nights 12 'main;parse=run < 12 ? 100 : 700'
     scan -f json
     expect_status 3

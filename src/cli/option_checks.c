@@ -33,7 +33,7 @@ static bool check_kind(const struct plan *plan, struct error *err)
     for (size_t i = 0; i < plan->targets.count; i++)
         is_shown |= plan->targets.items[i].format->syntax != SYNTAX_OWN;
     if (!is_shown)
-        return fail(err, "--report %s can be written as text, json or csv, but not as %s",
+        return fail(err, "--report %s can be written as text, markdown, json or csv, but not as %s",
                     kind->name, plan->targets.items->format->name);
     if (!options->query.symbols.count && kind->symbols == SYMBOLS_ONE)
         return fail(err, "--report %s needs a symbol", kind->name);

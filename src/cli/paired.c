@@ -10,6 +10,7 @@
 #include "record/stop.h"
 
 #define BROKEN_PERCENT 75 /* of the stacks, where the program itself has no frame pointers */
+#define NOTED_WAITING 0.5 /* of the time before; a busy machine explains less */
 #define LOOKS_APART 0.1   /* of the pairs so far, since each look reads them all */
 
 struct session {
@@ -129,6 +130,16 @@ static bool record_until_sure(struct session *session, struct error *err)
     return result != PAIR_FAILED;
 }
 
+static void note_waiting(struct session *session)
+{
+    const struct pair_side *before = &session->pairs.sides[0], *after = &session->pairs.sides[1];
+    if (after->waited_seconds - before->waited_seconds > NOTED_WAITING * before->all_seconds)
+        notes_add(&session->plan->notes,
+                  "warning: the command of --after spends more time waiting, and takes %.1f times "
+                  "as long; the verdict is of CPU time alone",
+                  after->all_seconds / before->all_seconds);
+}
+
 bool record_pairs(struct plan *plan, const char *directory, struct error *err)
 {
     const struct record_options *options = &plan->options->record;
@@ -144,6 +155,8 @@ bool record_pairs(struct plan *plan, const char *directory, struct error *err)
         notes_add(
             &plan->notes,
             "note: --together has far less noise, if the two commands share no files or ports");
+    if (ok && plan->paths.count)
+        note_waiting(&session);
     pairs_end(&session.pairs);
     saved_runs_release(&session.saved);
     buffer_release(&session.progress);

@@ -9,6 +9,7 @@
 #include "cli/paired.h"
 #include "read/read.h"
 #include "record/runtimes.h"
+#include "record/stop.h"
 #include "report/verdict.h"
 #include "write/data/samples.h"
 
@@ -117,8 +118,9 @@ static bool record_both(struct run *run, struct error *err)
         return false;
     run->has_no_pair = !plan->paths.count;
     return !run->has_no_pair ||
-           fail(err,
-                "inconclusive: there was no time for a warm-up and one pair; raise --max-time");
+           fail(err, stop_is_asked() ? "inconclusive: stopped before the first pair"
+                                     : "inconclusive: there was no time for a warm-up and one "
+                                       "pair; raise --max-time");
 }
 
 static bool read_profile(struct run *run, struct error *err)

@@ -13,6 +13,9 @@
 #include "read/read.h"
 #include "record/runtimes.h"
 
+/* A very short command is mostly its start, where any program's stacks break. */
+#define LEAST_INSPECTED_SAMPLES 200
+
 /* One side of a pair, on its own thread. */
 struct saving {
     const struct saved_runs *saved;
@@ -77,7 +80,7 @@ static bool write_profile(const struct report *report, const struct format *form
 static void mark_pair(struct profile *profile, const struct saving *saving)
 {
     struct buffer name = {0};
-    buffer_printf(&name, "%016" PRIx64 "-%zu", saving->saved->token, saving->pairs->executed);
+    buffer_printf(&name, "%016" PRIx64 "-%zu", saving->saved->token, saving->pairs->recorded);
     profile->inputs.items->pair = profile_string(profile, buffer_span(&name));
     profile->inputs.items->executions = saving->pairs->executions;
     buffer_release(&name);
@@ -112,7 +115,7 @@ static void save_side(void *context, size_t side)
                           pair_side_names[side]);
     if (report && saving->path)
         saving->ok = write_profile(report, format, saving->path, &saving->err);
-    else if (report)
+    else if (report && input_samples_seen(input) >= LEAST_INSPECTED_SAMPLES)
         saving->broken_percent = health_measure(report->view, false).findings[FAULT_BROKEN].percent;
     for (size_t i = 0; i < input->notes.lines.count; i++)
         notes_add(&saving->notes, "%s", input->notes.lines.items[i]);

@@ -55,13 +55,13 @@ void pairs_end(struct pairs *pairs)
     free(pairs->events.items);
 }
 
-/* Each of the cores that we may use, for two executions in turn, so that both orders meet each. */
+/* Each of the cores that we may use, for two pairs in turn, so that both orders meet each. */
 static int choose_core(const struct pairs *pairs)
 {
     cpu_set_t cores;
     if (!pairs->shares_core || sched_getaffinity(0, sizeof cores, &cores) != 0)
         return ANY_CORE;
-    size_t skipped = pairs->executed / PAIR_SIDES % (size_t)CPU_COUNT(&cores), core = 0;
+    size_t skipped = pairs->recorded / PAIR_SIDES % (size_t)CPU_COUNT(&cores), core = 0;
     while (!CPU_ISSET(core, &cores) || skipped--)
         core++;
     return (int)core;
@@ -98,6 +98,8 @@ static bool take_ending(struct round *round, size_t turn, struct error *err)
     if (!runner_wait(&side->runner, &ending, err))
         return false;
     round->most_cores = fmax(round->most_cores, ending.cpu_seconds / round->held[turn]);
+    side->waited_seconds += fmax(0, round->held[turn] - ending.cpu_seconds);
+    side->all_seconds += round->held[turn];
     if (!ending.wait_status)
         return true;
     struct buffer how = {0};
@@ -109,10 +111,10 @@ static bool take_ending(struct round *round, size_t turn, struct error *err)
     return false;
 }
 
-static enum pair_result play(struct round *round, struct error *err)
+static enum pair_result play(struct round *round, size_t turn, struct error *err)
 {
     struct pairs *pairs = round->pairs;
-    for (size_t turn = pairs->executed % PAIR_SIDES; !round->has_ended[turn];) {
+    while (!round->has_ended[turn]) {
         struct runner *runner = &pairs->sides[turn].runner;
         double start = clock_seconds();
         if (stop_is_asked() || start >= pairs->deadline)
@@ -135,11 +137,11 @@ static enum pair_result play(struct round *round, struct error *err)
     return PAIR_RECORDED;
 }
 
-static enum pair_result execute(struct pairs *pairs, double *most_cores, struct error *err)
+static enum pair_result execute(struct pairs *pairs, size_t first, double *most_cores,
+                                struct error *err)
 {
     struct round round = {pairs, choose_core(pairs)};
-    enum pair_result result = play(&round, err);
-    pairs->executed++;
+    enum pair_result result = play(&round, first, err);
     *most_cores = round.most_cores;
     for (size_t i = 0; i < PAIR_SIDES; i++) {
         pairs->sides[i].seconds = round.held[i];
@@ -164,7 +166,8 @@ static enum pair_result record_executions(struct pairs *pairs, double *most_core
     if (started == PAIR_SIDES && !is_ready)
         error_set(err, "perf ended before it began to record");
     for (size_t i = 0; i < pairs->executions && result == PAIR_RECORDED; i++)
-        result = execute(pairs, most_cores, err);
+        result = execute(pairs, (pairs->recorded + i) % PAIR_SIDES, most_cores, err);
+    pairs->recorded++;
 
     for (size_t i = 0; i < started; i++)
         perf_let_go(&perfs[i]);

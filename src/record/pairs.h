@@ -12,8 +12,9 @@ extern const char *const pair_side_names[PAIR_SIDES];
 struct pair_side {
     const char *command;
     struct runner runner;
-    struct buffer recording, log; /* paths */
-    double seconds;               /* that one execution last had the CPU for */
+    struct buffer recording, log;       /* paths */
+    double seconds;                     /* that one execution last had its turn for */
+    double all_seconds, waited_seconds; /* of all its turns; the second without using a CPU */
 };
 
 struct pairs {
@@ -23,7 +24,7 @@ struct pairs {
     string_list events;
     double deadline;                /* by clock_seconds */
     size_t executions;              /* of each command, in one run */
-    size_t executed;                /* so far */
+    size_t recorded;                /* pairs so far, with the warm-up */
     bool shares_core;               /* both are held to one, which changes as they go */
     const struct pair_side *failed; /* whose log tells why its command did */
 };

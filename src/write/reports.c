@@ -36,7 +36,7 @@ const struct report_kind report_kinds[] = {
     {"history", "what stepped or crept, with each input as a run", make_history, history_text,
      history_data,
      "section,verdict,name,kind,before,after,growth_percent,run,last_run,outcome,path,chain,file,"
-     "line,samples,weight,samples_needed,text",
+     "line,samples,weight,samples_needed,text,share_percent",
      USES_VERDICT, NEED_LINES},
     {0},
 };

@@ -4,7 +4,6 @@
 
 #include "analyze/runs/moves.h"
 
-#define ERRORS_OF_MOVE 2   /* by which homes must fall short of a gain, for it to be a move */
 #define CLEARING_RATE 0.05 /* at which a growth of just the least that counts is cleared */
 
 struct search {
@@ -109,7 +108,8 @@ static void find_self_changes(struct search *search, enum side side)
         const struct suspect *suspect = &suspects.list.items[i];
         if (suspect->is_settled || is_unnamed(inquiry->noise.set->view, suspect->function))
             continue;
-        search->is_listed[suspect->function] = true;
+        /* A function that has vanished stays in its callers, for it may live on in another. */
+        search->is_listed[suspect->function] = suspect->estimate.mean[AFTER] > 0;
         add_change(search, &suspects, suspect, (string_list){0});
     }
     suspects_release(&suspects);

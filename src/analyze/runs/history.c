@@ -56,12 +56,14 @@ static double side_mean(const struct search *search, const struct run_set *sides
 static void add_leads(struct search *search, const struct series *series, enum change_kind kind)
 {
     size_t runs = search->history->runs.count;
-    double *values = NEW(double, runs);
-    for (size_t run = 0; run < runs; run++)
-        values[run] =
-            even_scale(series->weights[run] / (kind == CHANGE_TOTAL ? 1 : search->sizes[run]),
-                       series->sample_weight, LEAST_DRIFT);
-    shift_list shifts = shifts_find(values, runs);
+    double *values = NEW(double, 2 * runs), *unscaled = values + runs;
+    for (size_t run = 0; run < runs; run++) {
+        unscaled[run] = even_scale(series->weights[run], series->sample_weight, LEAST_DRIFT);
+        values[run] = kind == CHANGE_TOTAL ? unscaled[run]
+                                           : even_scale(series->weights[run] / search->sizes[run],
+                                                        series->sample_weight, LEAST_DRIFT);
+    }
+    shift_list shifts = shifts_find(values, unscaled, runs);
     for (size_t i = 0; i < shifts.count; i++) {
         struct run_set sides = sides_of(search, shifts.items[i]);
         double growth = side_mean(search, &sides, series->weights, AFTER) -
@@ -122,7 +124,21 @@ static void add_turn(struct search *search, struct change *change, struct shift 
 }
 
 /* Other costs may have changed among the same runs, but their own leads tell when. Only the lead of
- * the total speaks for any that has none. */
+ * the total speaks for any that has none, and it is listed itself only where no function is. */
+static void take_changes(struct search *search, const struct lead *lead, change_list *changes,
+                         enum outcome outcome)
+{
+    for (struct change *change = changes->items; change < changes->items + changes->count;
+         change++) {
+        bool is_meant = lead->kind == CHANGE_TOTAL || change->name == lead->series->name ||
+                        lists_name(&change->chain, lead->series->name);
+        if (is_meant && !(change->kind == CHANGE_TOTAL && changes->count > 1) &&
+            !is_known(search, change->name, outcome != OUTCOME_FALL, lead->shift,
+                      change->kind == CHANGE_INCLUSIVE))
+            add_turn(search, change, lead->shift, outcome);
+    }
+}
+
 static void follow(struct search *search, const struct lead *lead)
 {
     bool rises = lead->shift.rise > 0;
@@ -130,30 +146,26 @@ static void follow(struct search *search, const struct lead *lead)
         return;
     struct run_set sides = sides_of(search, lead->shift);
     struct comparison *comparison = comparison_new(&sides, search->limits);
-    change_list *changes = rises ? &comparison->regressions : &comparison->improvements;
-    size_t known = search->history->turns.count;
-    for (struct change *change = changes->items; change < changes->items + changes->count;
-         change++) {
-        bool is_meant = lead->kind == CHANGE_TOTAL || change->name == lead->series->name ||
-                        lists_name(&change->chain, lead->series->name);
-        /* The total is listed only where no function explains it. */
-        bool is_explained = change->kind == CHANGE_TOTAL &&
-                            (changes->count > 1 || search->history->turns.count > known);
-        if (is_meant && !is_explained && !is_known(search, change->name, rises, lead->shift, false))
-            add_turn(search, change, lead->shift, rises ? OUTCOME_STANDS : OUTCOME_FALL);
-    }
+    take_changes(search, lead, rises ? &comparison->regressions : &comparison->improvements,
+                 rises ? OUTCOME_STANDS : OUTCOME_FALL);
+    if (rises && lead->shift.to == search->history->runs.count)
+        take_changes(search, lead, &comparison->undecided, OUTCOME_UNDECIDED);
     comparison_free(comparison);
+}
+
+static bool are_of_one_cost(const struct change *a, const struct change *b)
+{
+    return a->name == b->name || lists_name(&a->chain, b->name) || lists_name(&b->chain, a->name);
 }
 
 /* A rise is fixed if its cost has fallen since, and the latest runs no longer fail for it. */
 static void check_standing(const struct search *search, struct turn *turn)
 {
     size_t runs = search->history->runs.count, settled = turn->last;
-    const struct series *series = series_named(search, &turn->change);
-    for (size_t i = 0; i < search->leads.count; i++) {
-        const struct lead *lead = &search->leads.items[i];
-        if (lead->series == series && lead->shift.rise < 0)
-            settled = MAX(settled, lead->shift.last);
+    for (size_t i = 0; i < search->history->turns.count; i++) {
+        const struct turn *fall = &search->history->turns.items[i];
+        if (fall->outcome == OUTCOME_FALL && are_of_one_cost(&fall->change, &turn->change))
+            settled = MAX(settled, fall->last);
     }
     if (settled == turn->last)
         return;
@@ -164,29 +176,49 @@ static void check_standing(const struct search *search, struct turn *turn)
     limits.tries = 1;
     struct comparison *comparison = comparison_new(&sides, limits);
     turn->outcome = OUTCOME_FIXED;
-    for (size_t i = 0; i < comparison->regressions.count; i++) {
-        const struct change *change = &comparison->regressions.items[i];
-        if (change->name == turn->change.name || lists_name(&change->chain, turn->change.name))
+    for (size_t i = 0; i < comparison->regressions.count; i++)
+        if (are_of_one_cost(&comparison->regressions.items[i], &turn->change))
             turn->outcome = OUTCOME_STANDS;
-    }
     comparison_free(comparison);
 }
 
-/* One run out of line is no shift, but if it is the last, the next may well make it one. */
-static void check_last_run(struct search *search)
+/* Steps that are each too small to count may add up, which the first runs against the last show.
+ * So would any rise that stands, so this is only for a history that has none. */
+static void check_ends(struct search *search)
 {
-    size_t last = search->history->runs.count - 1, from = 0;
-    for (size_t i = 0; i < search->history->turns.count; i++)
-        from = MAX(from, search->history->turns.items[i].last);
-    if (from == last)
+    struct history *history = search->history;
+    size_t runs = history->runs.count,
+           side = MAX(MIN(runs / 4, MOST_RUNS_A_SIDE), LEAST_HISTORY_RUNS / 2);
+    struct lead lead = {&search->totals, CHANGE_TOTAL, {0, side, runs - side, runs}};
+    struct run_set sides = {
+        search->all.view, {history->runs.items, history->runs.items + runs - side}, {side, side}};
+    history->ends = comparison_new(&sides, search->limits);
+    if (!history_count(history, OUTCOME_STANDS))
+        take_changes(search, &lead, &history->ends->regressions, OUTCOME_STANDS);
+}
+
+/* One run out of line is no shift. But the next may well bear out the last, and nothing before the
+ * first speaks against it. */
+static void check_lone_run(struct search *search, struct shift shift)
+{
+    if (shift.from == shift.first || shift.last == shift.to)
         return;
-    struct shift shift = {from, last, last, last + 1};
     struct run_set sides = sides_of(search, shift);
     struct comparison *comparison = comparison_new(&sides, search->limits);
-    for (size_t i = 0; i < comparison->regressions.count; i++)
-        add_turn(search, &comparison->regressions.items[i], shift, OUTCOME_UNDECIDED);
-    search->history->samples_needed = from ? 0 : comparison->samples_needed;
+    take_changes(search, &(struct lead){&search->totals, CHANGE_TOTAL, shift},
+                 &comparison->regressions, OUTCOME_UNDECIDED);
     comparison_free(comparison);
+}
+
+static void check_lone_runs(struct search *search)
+{
+    size_t runs = search->history->runs.count, steady_until = runs, steady_from = 0;
+    for (size_t i = 0; i < search->history->turns.count; i++) {
+        steady_until = MIN(steady_until, search->history->turns.items[i].first);
+        steady_from = MAX(steady_from, search->history->turns.items[i].last);
+    }
+    check_lone_run(search, (struct shift){0, 1, 1, steady_until});
+    check_lone_run(search, (struct shift){steady_from, runs - 1, runs - 1, runs});
 }
 
 static int compare_turns(const void *left, const void *right)
@@ -228,7 +260,8 @@ struct history *history_new(const struct view *view, struct comparison_limits li
     for (size_t i = 0; i < history->turns.count; i++)
         if (history->turns.items[i].outcome == OUTCOME_STANDS)
             check_standing(&search, &history->turns.items[i]);
-    check_last_run(&search);
+    check_ends(&search);
+    check_lone_runs(&search);
     ARRAY_SORT(history->turns, compare_turns);
 
     for (enum change_kind kind = CHANGE_SELF; kind < CHANGE_TOTAL; kind++)
@@ -246,6 +279,7 @@ void history_free(struct history *history)
         free(history->turns.items[i].weights);
     }
     free(history->turns.items);
+    comparison_free(history->ends);
     runs_release(&history->runs);
     free(history);
 }
@@ -261,7 +295,7 @@ size_t history_count(const struct history *history, enum outcome outcome)
 enum verdict history_verdict(const struct history *history)
 {
     return history_count(history, OUTCOME_STANDS) ? VERDICT_REGRESSED
-           : history_count(history, OUTCOME_UNDECIDED) || history->samples_needed
+           : history_count(history, OUTCOME_UNDECIDED) || history->ends->samples_needed
                ? VERDICT_INCONCLUSIVE
                : VERDICT_OK;
 }

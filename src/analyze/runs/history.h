@@ -11,7 +11,7 @@ enum outcome {
     OUTCOME_STANDS, /* a rise that the latest runs still have */
     OUTCOME_FIXED,
     OUTCOME_FALL,
-    OUTCOME_UNDECIDED, /* a rise in the last run alone */
+    OUTCOME_UNDECIDED, /* a rise that too few runs show */
 };
 
 struct turn {
@@ -24,7 +24,7 @@ struct turn {
 struct history {
     run_list runs;
     ARRAY(struct turn) turns; /* by their first run, and then largest first */
-    uint64_t samples_needed;  /* in each run, if they have too few; otherwise 0 */
+    struct comparison *ends;  /* the first runs against the last, for what they could show */
 };
 
 /* It borrows from the view, which has at least LEAST_HISTORY_RUNS. */

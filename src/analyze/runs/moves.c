@@ -9,6 +9,8 @@
  */
 #define CALL_FRAMES 4
 
+#define BOTH_SIDES (1 << BEFORE | 1 << AFTER)
+
 /* The weight that passes through one call. */
 struct call {
     size_t run, runs;   /* the latest that made it, and how many have */
@@ -18,20 +20,32 @@ struct call {
 
 struct moves {
     const struct noise *noise;
+    uint8_t *sides_with;        /* by function: a bit for each side that has it */
     struct interner call_index; /* by its frames */
     ARRAY(struct call) calls;
     double sample_weight;
     struct table homes;
     struct estimate *estimates; /* by series */
+    uint64_t (*adopted)[SIDES]; /* by series: from functions that only that side has */
 };
 
-static void call_key(const struct view *view, const struct stack *stack, uint32_t level,
+static bool is_on_both_sides(const struct moves *moves, function_id function)
+{
+    return moves->sides_with[function] == BOTH_SIDES;
+}
+
+/* The functions that both sides have, from a level outward, so that a caller's new name changes no
+ * call. What --by puts above a stack, such as a process, is no caller. */
+static void call_key(const struct moves *moves, const struct stack *stack, uint32_t level,
                      function_id *key)
 {
-    /* What --by puts above a stack, such as a process, is no caller. */
+    const struct view *view = moves->noise->set->view;
     uint32_t depth = stack->depth - (view->query->grouping != GROUP_NONE);
-    for (uint32_t i = 0; i < CALL_FRAMES; i++)
-        key[i] = level + i < depth ? stack_function(view, stack, level + i) : NO_FUNCTION;
+    for (uint32_t i = 0; i < CALL_FRAMES; i++, level++) {
+        while (level < depth && !is_on_both_sides(moves, stack_function(view, stack, level)))
+            level++;
+        key[i] = level < depth ? stack_function(view, stack, level) : NO_FUNCTION;
+    }
 }
 
 static void end_run(const struct moves *moves, struct call *call)
@@ -49,7 +63,9 @@ static void add_calls(struct moves *moves, const struct row *row, size_t run)
     for (uint32_t level = 0; level < stack->depth; level++) {
         function_id key[CALL_FRAMES];
         bool is_new;
-        call_key(view, stack, level, key);
+        if (!is_on_both_sides(moves, stack_function(view, stack, level)))
+            continue;
+        call_key(moves, stack, level, key);
         size_t index = interner_put(&moves->call_index, key, sizeof key, &is_new)->value;
         if (is_new)
             ARRAY_PUSH(moves->calls, (struct call){run});
@@ -61,14 +77,15 @@ static void add_calls(struct moves *moves, const struct row *row, size_t run)
     }
 }
 
-static function_id home_of(const void *context, const struct row *row)
+static function_id home_from(const struct moves *moves, const struct row *row, uint32_t level)
 {
-    const struct moves *moves = context;
     const struct run_set *set = moves->noise->set;
     const struct stack *stack = row_stack(set->view, row);
-    for (uint32_t level = 0; level < stack->depth; level++) {
+    for (; level < stack->depth; level++) {
         function_id key[CALL_FRAMES];
-        call_key(set->view, stack, level, key);
+        if (!is_on_both_sides(moves, stack_function(set->view, stack, level)))
+            continue;
+        call_key(moves, stack, level, key);
         const struct call *call =
             &moves->calls.items[interner_find(&moves->call_index, key, sizeof key)->value];
         double least = call->runs == run_count(set) ? call->least : 0;
@@ -78,6 +95,32 @@ static function_id home_of(const void *context, const struct row *row)
     return NO_FUNCTION;
 }
 
+static function_id home_of(const void *moves, const struct row *row)
+{
+    return home_from(moves, row, 0);
+}
+
+static void find_sides(struct moves *moves)
+{
+    const struct run_set *set = moves->noise->set;
+    moves->sides_with = NEW(uint8_t, set->view->functions.count);
+    for (size_t run = 0; run < run_count(set); run++)
+        FOR_EACH_ROW(row, run_at(set, run))
+            for (uint32_t level = row_stack(set->view, row)->depth; level-- > 0;)
+                moves->sides_with[row_function(set->view, row, level)] |= 1 << run_side(set, run);
+}
+
+static void find_adopted(struct moves *moves)
+{
+    const struct run_set *set = moves->noise->set;
+    moves->adopted = memory_zeroed(moves->homes.series.count, sizeof *moves->adopted);
+    for (size_t run = 0; run < run_count(set); run++)
+        FOR_EACH_ROW(row, run_at(set, run))
+            if (!is_on_both_sides(moves, row_function(set->view, row, 0)))
+                moves->adopted[table_place(&moves->homes, home_of(moves, row))]
+                              [run_side(set, run)] += row->weight;
+}
+
 struct moves *moves_new(const struct noise *noise, double least_weight)
 {
     const struct run_set *set = noise->set;
@@ -85,6 +128,7 @@ struct moves *moves_new(const struct noise *noise, double least_weight)
     struct series totals = series_of_totals(set);
     *moves = (struct moves){noise, .sample_weight = totals.sample_weight};
     free(totals.weights);
+    find_sides(moves);
     for (size_t run = 0; run < run_count(set); run++)
         FOR_EACH_ROW(row, run_at(set, run))
             add_calls(moves, row, run);
@@ -96,6 +140,7 @@ struct moves *moves_new(const struct noise *noise, double least_weight)
     moves->estimates = NEW(struct estimate, moves->homes.series.count);
     for (size_t i = 0; i < moves->homes.series.count; i++)
         moves->estimates[i] = estimate_of(noise, &moves->homes.series.items[i]);
+    find_adopted(moves);
     return moves;
 }
 
@@ -107,7 +152,39 @@ void moves_free(struct moves *moves)
     free(moves->calls.items);
     table_release(&moves->homes);
     free(moves->estimates);
+    free(moves->adopted);
+    free(moves->sides_with);
     free(moves);
+}
+
+static double gain_of_sums(const struct noise *noise, const uint64_t *sums, enum side side)
+{
+    double mean[SIDES];
+    for (enum side each = BEFORE; each < SIDES; each++)
+        mean[each] = (double)sums[each] / (double)noise->set->counts[each];
+    return gain_beyond_machine(noise, mean, side);
+}
+
+/* What a function with a home of its own has taken over from those that vanished beside it, under
+ * its main caller. It has taken nothing unless it has gained about all of that. */
+static double inheritance(const struct moves *moves, const struct suspect *suspect, enum side side)
+{
+    uint64_t *by_caller = NEW(uint64_t, moves->homes.series.count);
+    for (size_t i = 0; i < suspect->sightings.count; i++) {
+        const struct sighting *at = &suspect->sightings.items[i];
+        if (at->side == side && home_of(moves, at->row) == suspect->function)
+            by_caller[table_place(&moves->homes, home_from(moves, at->row, at->level + 1))] +=
+                at->row->weight;
+    }
+    size_t caller = 0;
+    for (size_t i = 0; i < moves->homes.series.count; i++)
+        caller = by_caller[i] > by_caller[caller] ? i : caller;
+    double vanished =
+        by_caller[caller] ? -gain_of_sums(moves->noise, moves->adopted[caller], side) : 0;
+    free(by_caller);
+    return vanished > 0 && vanished <= suspect->gain + ERRORS_OF_MOVE * suspect->estimate.error
+               ? vanished
+               : 0;
 }
 
 /* What the homes gained in all, over what they gained within the suspect. Each counts only as far
@@ -125,16 +202,14 @@ struct novelty moves_novelty(const struct moves *moves, const struct suspect *su
     double wholes = 0, parts = 0, variance = 0;
     for (size_t i = 0; i < moves->homes.series.count; i++) {
         const struct estimate *whole = &moves->estimates[i];
-        double mean[SIDES];
-        for (enum side each = BEFORE; each < SIDES; each++)
-            mean[each] = (double)within[i][each] / (double)noise->set->counts[each];
-        double part = gain_beyond_machine(noise, mean, side);
+        double part = gain_of_sums(noise, within[i], side);
         double weight = square(part) / (square(part) + square(whole->error));
         wholes += weight * gain_beyond_machine(noise, whole->mean, side);
         parts += weight * part;
         variance += square(weight * whole->error);
     }
     free(within);
+    wholes -= parts * inheritance(moves, suspect, side) / suspect->gain;
     return parts > 0 ? (struct novelty){wholes / parts, sqrt(variance) / parts}
                      : (struct novelty){0, INFINITY};
 }

@@ -9,6 +9,8 @@
 
 #include "analyze/runs/suspects.h"
 
+#define ERRORS_OF_MOVE 2 /* by which homes must fall short of a gain, for it to be a move */
+
 struct moves;
 
 /* The noise must outlive it. `least_weight` is as for table_of. */

@@ -156,7 +156,22 @@ static bool rises_at(const struct sums *sums, const size_t *edge)
     return level(sums, edge[0], edge[1]) > level(sums, edge[-1], edge[0]);
 }
 
-shift_list shifts_find(const double *values, size_t count)
+/* Where most costs step at once, scaling hides that, and leaves only chance to place the step. */
+static void check_place(const struct sums *raw, struct shift *step)
+{
+    struct shift tried = *step;
+    double most = fit(raw, &tried) + 2 * LEAST_Z * LEAST_Z;
+    for (size_t at = step->from + LEAST_LEVEL; at + LEAST_LEVEL <= step->to; at++) {
+        tried.first = tried.last = at;
+        double explained = fit(raw, &tried);
+        if (explained > most && tried.rise * step->rise > 0) {
+            *step = tried;
+            most = explained;
+        }
+    }
+}
+
+shift_list shifts_find(const double *values, const double *unscaled, size_t count)
 {
     shift_list shifts = {0};
     if (count < 2 * (size_t)LEAST_LEVEL)
@@ -170,8 +185,11 @@ shift_list shifts_find(const double *values, size_t count)
             steps++;
         add_shifts(&sums, edge - 1, steps, &shifts);
     }
-    free(edges.items);
-    free(sums.plain);
-    free(sums.weighted);
+    struct sums raw = sums_of(unscaled, count);
+    for (size_t i = 0; i < shifts.count; i++)
+        check_place(&raw, &shifts.items[i]);
+    void *arrays[] = {edges.items, sums.plain, sums.weighted, raw.plain, raw.weighted};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        free(arrays[i]);
     return shifts;
 }

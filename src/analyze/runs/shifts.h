@@ -15,7 +15,7 @@ struct shift {
 typedef ARRAY(struct shift) shift_list;
 
 /* The values' noise is taken to have a variance of at least 1. One value out of line is no shift.
- * The list is in order; free its items. */
-shift_list shifts_find(const double *values, size_t count);
+ * `unscaled` are the same before the machine's speed was taken out. Free the list's items. */
+shift_list shifts_find(const double *values, const double *unscaled, size_t count);
 
 #endif

@@ -160,12 +160,13 @@ void history_data(const struct document *document)
     data_totals(data, report->view, first_column(report->view));
     data_begin_facts(data, "verdict");
     data_text(data, "verdict", verdict_word(history_verdict(history)));
-    if (history->samples_needed)
-        data_count(data, "samples_needed", history->samples_needed);
+    if (history->ends->samples_needed)
+        data_count(data, "samples_needed", history->ends->samples_needed);
     data_end_facts(data);
 
     data_turns(data, "changes", history, true);
     data_turns(data, "undecided", history, false);
+    data_sensitivities(data, history->ends);
     data_begin_list(data, "runs");
     for (size_t i = 0; i < history->runs.count; i++) {
         const struct measured_run *run = &history->runs.items[i];

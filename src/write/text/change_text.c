@@ -58,3 +58,17 @@ void text_change_details(struct text *text, const struct change *change)
     }
     buffer_release(&words);
 }
+
+void text_sensitivities(struct text *text, const struct comparison *comparison)
+{
+    struct buffer words = {0};
+    if (comparison->sensitivities.count)
+        text_line(text, STYLE_PLAIN, sensitivity_heading(comparison));
+    for (size_t i = 0; i < comparison->sensitivities.count; i++) {
+        const struct sensitivity *sensitivity = &comparison->sensitivities.items[i];
+        text_printf(text, STYLE_PLAIN, "  %s", say_sensitivity(&words, comparison, sensitivity));
+        text_name(text, STYLE_PLAIN, span_of(sensitivity->name).data, 0);
+        text_newline(text);
+    }
+    buffer_release(&words);
+}

@@ -19,4 +19,7 @@ void text_change_figures(struct text *text, const struct change *change, enum st
 /* The lines below a change: its file and line, path and chain. */
 void text_change_details(struct text *text, const struct change *change);
 
+/* What growth the runs would have shown. */
+void text_sensitivities(struct text *text, const struct comparison *comparison);
+
 #endif

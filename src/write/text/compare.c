@@ -54,14 +54,7 @@ static void write_totals(struct text *text, struct buffer *words)
     text_newline(text);
     text_printf(text, STYLE_PLAIN, "Total:  %s", say_total(words, comparison));
     text_newline(text);
-    if (comparison->sensitivities.count)
-        text_line(text, STYLE_PLAIN, sensitivity_heading(comparison));
-    for (size_t i = 0; i < comparison->sensitivities.count; i++) {
-        const struct sensitivity *sensitivity = &comparison->sensitivities.items[i];
-        text_printf(text, STYLE_PLAIN, "  %s", say_sensitivity(words, comparison, sensitivity));
-        text_name(text, STYLE_PLAIN, span_of(sensitivity->name).data, 0);
-        text_newline(text);
-    }
+    text_sensitivities(text, comparison);
 }
 
 void compare_text(const struct document *document)

@@ -31,7 +31,7 @@ static void write_when(struct text *text, const struct history *history, const s
     static const char *const endings[] = {[OUTCOME_STANDS] = ", and still stands",
                                           [OUTCOME_FIXED] = ", and was fixed again",
                                           [OUTCOME_FALL] = "",
-                                          [OUTCOME_UNDECIDED] = " alone; the next run will tell"};
+                                          [OUTCOME_UNDECIDED] = ", but too few runs show that"};
     text_printf(text, STYLE_DIM, "%*s%s ", DETAIL_INDENT, "",
                 turn->first < turn->last        ? "crept from"
                 : turn->outcome == OUTCOME_FALL ? "fell in"
@@ -51,8 +51,8 @@ static const char *say_history(struct buffer *out, const struct history *history
         buffer_printf(out, "%zu rise%s", standing,
                       standing == 1 ? " still stands" : "s still stand");
     else
-        buffer_add(out, history->samples_needed                     ? "too few samples to judge"
-                        : history_count(history, OUTCOME_UNDECIDED) ? "the last run stands out"
+        buffer_add(out, history->ends->samples_needed               ? "too few samples to judge"
+                        : history_count(history, OUTCOME_UNDECIDED) ? "a cost may have risen"
                         : history->turns.count                      ? "no rise still stands"
                                                                     : "nothing changed");
     buffer_printf(out, ", in %zu runs", history->runs.count);
@@ -85,8 +85,12 @@ void history_text(const struct document *document)
         write_when(&text, history, turn);
         text_change_details(&text, &turn->change);
     }
-    if (history->samples_needed)
-        text_line(&text, STYLE_YELLOW, say_samples_needed(&words, history->samples_needed));
+    if (history_verdict(history) == VERDICT_OK) {
+        text_newline(&text);
+        text_sensitivities(&text, history->ends);
+    }
+    if (history->ends->samples_needed)
+        text_line(&text, STYLE_YELLOW, say_samples_needed(&words, history->ends->samples_needed));
     buffer_release(&words);
     text_end(&text);
 }
