@@ -44,6 +44,7 @@ many() {
 @test "a thread may start in code that has no names" {
     {
         many 'app|work (/opt/app)|[unknown] (/lib/libc.so.6)'
+        many 'app|work (/opt/app)|[unknown] (/lib/libstdc++.so.6)'
         many 'app|work (/opt/app)|[unknown] (/opt/app)|[unknown] (/lib/libc.so.6)|[unknown] ([unknown])'
     } >in.txt
     pcg -i in.txt

@@ -78,7 +78,8 @@ static bool may_start(const struct examiner *examiner, const struct stack *stack
         return !examiner->limits.dump_bytes; /* it cannot have been unwound */
     if (depth == stack->depth)
         return root & ROLE_MAY_START;
-    return (root & ROLE_C_LIBRARY) && (callee & (ROLE_UNKNOWN | ROLE_C_LIBRARY)) == ROLE_UNKNOWN;
+    return (root & ROLE_THREAD_LIBRARY) &&
+           (callee & (ROLE_UNKNOWN | ROLE_THREAD_LIBRARY)) == ROLE_UNKNOWN;
 }
 
 /* Without frame pointers, the walk stops at once or runs into nonsense. With them it may still

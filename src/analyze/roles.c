@@ -9,6 +9,10 @@ static bool is_entry(const char *name)
         "start_thread", "thread_start", "clone", "clone3", "__clone", "__clone3", "__GI___clone",
         "__GI___clone3", "_dl_start", "_dl_start_user", "libc_start_main_stage2", "__start_thread",
         "__libc_init",
+        /* Where libraries that may keep no frame pointers begin their threads */
+        "execute_native_thread_routine", "gomp_thread_start", "g_thread_proxy",
+        "std::sys::unix::thread::Thread::new::thread_start",
+        "std::sys::pal::unix::thread::Thread::new::thread_start",
         /* Coroutines have stacks of their own. */
         "__start_context", "__startcontext", "make_fcontext",
         /* Goroutines, and the stack of Go's scheduler */
@@ -24,22 +28,33 @@ static bool is_entry(const char *name)
     return false;
 }
 
-bool is_in_c_library(const struct frame *frame)
+static bool is_in_any(const struct frame *frame, const char *const *libraries, size_t count)
 {
-    static const char *const prefixes[] = {"libc.so", "libc-", "libpthread", "ld-"};
     struct span name = span_basename(span_of(frame_dso(frame)));
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (span_starts_with(name, prefixes[i]))
+    for (size_t i = 0; i < count; i++)
+        if (span_starts_with(name, libraries[i]))
             return true;
     return false;
+}
+
+bool is_in_c_library(const struct frame *frame)
+{
+    static const char *const libraries[] = {"libc.so", "libc-", "libpthread", "ld-"};
+    return is_in_any(frame, libraries, COUNT_OF(libraries));
+}
+
+static bool is_in_thread_library(const struct frame *frame)
+{
+    static const char *const libraries[] = {"libstdc++", "libgomp", "libomp", "libtbb"};
+    return is_in_c_library(frame) || is_in_any(frame, libraries, COUNT_OF(libraries));
 }
 
 static unsigned roles_of_unknown(const struct frame *frame)
 {
     if (!frame->mapping)
         return ROLE_WILD;
-    if (is_in_c_library(frame))
-        return ROLE_C_LIBRARY | ROLE_MAY_START;
+    if (is_in_thread_library(frame))
+        return ROLE_THREAD_LIBRARY | ROLE_MAY_START;
     bool is_program = !(frame->flags & FRAME_JIT) && !strstr(frame->mapping->path, ".so");
     return is_program ? ROLE_MAY_START : 0;
 }
