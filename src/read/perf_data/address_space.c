@@ -2,6 +2,8 @@
 
 #include "base/hash.h"
 
+#define LINKAGE_FACTOR 0x9e3779b97f4a7c15 /* any large odd number */
+
 /* A treap: in the order of addresses, with the highest rank on top. Ranks are as good as random,
  * which keeps it balanced. A node with more than one reference is never changed. */
 struct region_node {
@@ -104,6 +106,7 @@ static struct address_space *own(struct address_space **space)
     if (old) {
         copy->regions = share_node(old->regions);
         copy->before_exec = address_space_share(old->before_exec);
+        copy->linkage = old->linkage;
         old->references--;
     }
     return copy;
@@ -128,6 +131,12 @@ void address_space_map(struct address_space **space, struct region region)
     if (region.start >= region.end ||
         (known && known->end >= region.end && continues(known, &region)))
         return;
+
+    const struct dso *change[] = {region.dso, known ? known->dso : NULL};
+    if (region.is_binary || (known && known->is_binary)) {
+        uint64_t *linkage = &own(space)->linkage;
+        *linkage = *linkage * LINKAGE_FACTOR + hash_bytes((const void *)change, sizeof change);
+    }
 
     /* Of those that it overlaps or touches, the first and the last may stick out. */
     struct region left = region.start ? region_at(*space, region.start - 1, region) : region;

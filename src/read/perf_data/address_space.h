@@ -11,12 +11,14 @@ struct region {
     uint64_t start, end;
     uint64_t bias; /* an address less this is a place in the dso */
     struct dso *dso;
+    bool is_binary;
 };
 
 struct address_space {
     size_t references;
     struct region_node *regions;       /* none overlaps another */
     struct address_space *before_exec; /* in which execve itself was called */
+    uint64_t linkage; /* a hash of the binaries that have come and gone; a JIT leaves it as it is */
 };
 
 /* Returns its argument. */
