@@ -31,6 +31,7 @@
 #define PPROF_MAX_STACK "stack depth limit: "
 #define PPROF_DUMP_BYTES "stack dump bytes: "
 #define PPROF_DUMPS_TOO_SMALL "stacks that outran the dump: "
+#define PPROF_DUMPS_WITH_GAPS "dumps that met an untouched page: "
 #define PPROF_FIELDS "fields: " /* followed by their names */
 #define PPROF_SAVED_FIELDS                                                                         \
     (FIELD_COMM | FIELD_PID | FIELD_TID | FIELD_EVENT | FIELD_IP | FIELD_SYM | FIELD_DSO |         \

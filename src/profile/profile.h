@@ -128,6 +128,7 @@ struct sample_counts {
     uint64_t first_time_ns, last_time_ns; /* of those seen */
     uint64_t least_period, most_period;   /* of those kept */
     uint64_t dumps_too_small;             /* kept samples whose stack outran dump_bytes */
+    uint64_t dumps_with_gaps; /* those of them where an untouched page ended the dump early */
 };
 
 #define NO_SAMPLES ((struct sample_counts){.first_time_ns = NO_TIME, .least_period = UINT64_MAX})

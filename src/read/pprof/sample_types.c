@@ -66,6 +66,8 @@ static void read_comments(const Pprof__Profile *message, const char *event, stru
     metric->dump_bytes = (uint32_t)number_in(pprof_comment(message, event, PPROF_DUMP_BYTES));
     metric->counts.dumps_too_small =
         number_in(pprof_comment(message, event, PPROF_DUMPS_TOO_SMALL));
+    metric->counts.dumps_with_gaps =
+        number_in(pprof_comment(message, event, PPROF_DUMPS_WITH_GAPS));
     struct span fields = pprof_comment(message, event, PPROF_FIELDS);
     if (fields.data)
         read_fields(fields, metric);
