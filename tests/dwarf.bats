@@ -97,6 +97,18 @@ expect_lines() {
     [[ ${stderr-} != *'--call-graph dwarf,'* ]]
 }
 
+@test "no size cures a dump that ends at an untouched page" {
+    cat >gap.c <<'END'
+__attribute__((noinline)) void leaf(void) { for (volatile int i = 0; i < 99000000; i++); }
+int main(void) { char unused[99000]; __asm__("" ::"r"(unused)); leaf(); __asm__(""); }
+END
+    cc -O2 -fno-stack-clash-protection gap.c -o gap
+    record_dwarf 32768 ./gap
+    "$PROGRAM" -i perf.data -o saved.pb.gz
+    pcg -i saved.pb.gz
+    expect_message 'more stack than perf saved; the kernel stops at a page'
+}
+
 @test "frame-pointer recordings get inlined frames and lines too" {
     build cc -g -fno-omit-frame-pointer
     record -g ./stacks

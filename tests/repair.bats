@@ -168,10 +168,10 @@ build_go() {
 @test "a symbol that two libraries define, or none, is [unknown]" {
     build x86_64
     cp libframes.so librival.so
-    { begin && mapping $RIVAL_AT librival.so &&
-        chain $IN_USER "$(start_of leaf)" "$(return_into from_library)"; } >made.data
+    chain $IN_USER "$(start_of leaf)" "$(return_into from_library)" >sample
+    { begin && cat sample && mapping $RIVAL_AT librival.so && cat sample; } >made.data
     made_up
-    expect_output 'from_library;[unknown];leaf 1'
+    expect_output 'from_library;[unknown];leaf 1' 'from_library;exported;leaf 1'
     rm libframes.so
     expect_callers 'library=[unknown]'
 }

@@ -93,7 +93,10 @@ static void cure_too_deep(struct buffer *text, const struct diagnosis *diagnosis
 
 static void cure_small_dump(struct buffer *text, const struct diagnosis *diagnosis)
 {
-    if (diagnosis->dump_bytes < MOST_DUMP_BYTES)
+    if (diagnosis->dumps_have_gaps)
+        buffer_add(text, "the kernel stops at a page that the program has never touched, whatever "
+                         "the size, so record with -g, which needs frame pointers");
+    else if (diagnosis->dump_bytes < MOST_DUMP_BYTES)
         buffer_printf(text, "record with --call-graph dwarf,%u",
                       MIN(diagnosis->dump_bytes * 4, MOST_DUMP_BYTES));
     else

@@ -12,6 +12,7 @@ struct diagnosis {
     bool keeps_frame_pointers;       /* whole stacks pass through that binary */
     bool was_unwound_by_perf;        /* most such stacks end in perf's mark for too few bytes */
     bool is_text;                    /* some input may have come through perf script */
+    bool dumps_have_gaps;            /* most that were too small ended at an untouched page */
     uint32_t dump_bytes;             /* 0 unless the stacks were unwound here */
 };
 

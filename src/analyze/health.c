@@ -221,6 +221,8 @@ static struct diagnosis diagnose(const struct examiner *examiner, const struct t
     const struct profile *profile = examiner->profile;
     struct diagnosis diagnosis = {.was_unwound_by_perf = 2 * examiner->cut_by_perf > tally->samples,
                                   .is_text = !(examiner->fields & FIELD_REPAIRED),
+                                  .dumps_have_gaps =
+                                      2 * examiner->limits.dumps_with_gaps > tally->samples,
                                   .dump_bytes = examiner->limits.dump_bytes};
     if (!tally->by_frame)
         return diagnosis;

@@ -131,6 +131,7 @@ struct stack_limits overview_limits(const struct view *view, const struct column
         limits.max_stack = MAX(limits.max_stack, metric->max_stack);
         limits.dump_bytes = MAX(limits.dump_bytes, metric->dump_bytes);
         limits.dumps_too_small += metric->counts.dumps_too_small;
+        limits.dumps_with_gaps += metric->counts.dumps_with_gaps;
     }
     return limits;
 }

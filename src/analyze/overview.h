@@ -31,7 +31,7 @@ uint64_t overview_lost_events(const struct profile *profile);
 /* Where the recorder cut stacks, over the inputs that have samples. See struct metric. */
 struct stack_limits {
     uint32_t max_stack, dump_bytes;
-    uint64_t dumps_too_small;
+    uint64_t dumps_too_small, dumps_with_gaps;
 };
 
 struct stack_limits overview_limits(const struct view *view, const struct column *column);

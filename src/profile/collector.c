@@ -180,6 +180,7 @@ static void count_kept(struct collector *collector, const struct sample *sample,
     counts->kept += sample->count;
     counts->weight += weight;
     counts->dumps_too_small += sample->outran_dump;
+    counts->dumps_with_gaps += sample->dump_met_gap;
     counts->least_period = MIN(counts->least_period, least);
     counts->most_period = MAX(counts->most_period, most);
     while (!sample->has_period && sample->shortfall &&

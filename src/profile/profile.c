@@ -216,6 +216,7 @@ void sample_counts_add(struct sample_counts *sum, const struct sample_counts *mo
     sum->kept += more->kept;
     sum->weight += more->weight;
     sum->dumps_too_small += more->dumps_too_small;
+    sum->dumps_with_gaps += more->dumps_with_gaps;
     sum->first_time_ns = MIN(sum->first_time_ns, more->first_time_ns);
     sum->last_time_ns = MAX(sum->last_time_ns, more->last_time_ns);
     sum->least_period = MIN(sum->least_period, more->least_period);

@@ -11,7 +11,8 @@ struct sample {
     const char *event, *comm; /* from profile_string, or NULL */
     int32_t pid, tid, cpu;    /* or NO_NUMBER */
     bool has_period, has_chain;
-    bool outran_dump : 1;                  /* its stack went on beyond the bytes that were saved */
+    bool outran_dump : 1;  /* its stack went on beyond the bytes that were saved */
+    bool dump_met_gap : 1; /* and those ended at a page that had never been touched */
     bool in_interrupt : 1, lacks_leaf : 1; /* as a saved profile remembers; see struct stack */
     uint64_t time_ns;                      /* or NO_TIME */
     uint64_t count; /* how many samples this stands for: 1, except in saved profiles */

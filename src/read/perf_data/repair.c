@@ -123,8 +123,8 @@ static location_id callee_of(struct repairer *repairer, const struct address_spa
     struct lesson *lesson = lesson_of(repairer, call);
     if (lesson->callee != NO_LOCATION)
         return lesson->callee;
-    const uintptr_t key[] = {(uintptr_t)space, call};
-    const struct interned *known = interner_find(&repairer->by_space, key, sizeof key);
+    const uint64_t key[] = {space->linkage, call};
+    const struct interned *known = interner_find(&repairer->by_linkage, key, sizeof key);
     if (known)
         return known->value;
 
@@ -133,7 +133,7 @@ static location_id callee_of(struct repairer *repairer, const struct address_spa
     location_id id = locations_intern(repairer->locations, callee ? callee->dso : repairer->nowhere,
                                       callee ? callee->routine->offset : 0, LOCATION_PUT_BACK);
     if (inquiry.uses_space)
-        return interner_put(&repairer->by_space, key, sizeof key, NULL)->value = id;
+        return interner_put(&repairer->by_linkage, key, sizeof key, NULL)->value = id;
     return lesson->callee = id;
 }
 
@@ -147,14 +147,9 @@ location_id repairer_find(struct repairer *repairer, const struct address_space 
                : NO_LOCATION;
 }
 
-void repairer_forget_spaces(struct repairer *repairer)
-{
-    interner_release(&repairer->by_space);
-}
-
 void repairer_release(struct repairer *repairer)
 {
-    repairer_forget_spaces(repairer);
+    interner_release(&repairer->by_linkage);
     free(repairer->lessons.items);
     free(repairer->suspects.items);
 }

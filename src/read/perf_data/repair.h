@@ -16,7 +16,7 @@ struct repairer {
     struct dso *nowhere; /* where [unknown] is */
 
     ARRAY(struct lesson) lessons; /* by location id */
-    struct interner by_space;     /* the callees that depend on a process's libraries */
+    struct interner by_linkage;   /* the callees that depend on a process's libraries */
     ARRAY(struct suspect) suspects;
 };
 
@@ -24,9 +24,6 @@ struct repairer {
  * NO_LOCATION for nothing. */
 location_id repairer_find(struct repairer *repairer, const struct address_space *space,
                           location_id inner, location_id outer);
-
-/* Call this before any address space that it has been given may change. */
-void repairer_forget_spaces(struct repairer *repairer);
 
 void repairer_release(struct repairer *repairer);
 

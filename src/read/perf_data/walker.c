@@ -285,7 +285,6 @@ bool walker_walk(struct walker *walker, const struct placed_sample *sample)
 void walker_end_batch(struct walker *walker)
 {
     walker->last = (struct callers){.addresses = span_of(NULL), .depths = walker->last.depths};
-    repairer_forget_spaces(&walker->repairer);
 }
 
 void walker_release(struct walker *walker)

@@ -32,6 +32,7 @@ static void walk_batch(struct worker *worker, const sample_batch *batch)
         struct walked_sample walked = {placed->sample, placed->order, (uint32_t)start};
         walked.sample.outran_dump = collector_wants(worker->collector, &placed->sample) &&
                                     walker_walk(&worker->walker, placed);
+        walked.sample.dump_met_gap = walked.sample.outran_dump && !placed->raw.stack_is_full;
         walked.depth = (uint32_t)(worker->walker.path.count - start);
         ARRAY_PUSH(worker->waiting, walked);
     }

@@ -124,6 +124,7 @@ static void add_event_facts(struct pprof_writer *writer, const struct column *co
     add_number(writer, column, PPROF_MAX_STACK, limits.max_stack);
     add_number(writer, column, PPROF_DUMP_BYTES, limits.dump_bytes);
     add_number(writer, column, PPROF_DUMPS_TOO_SMALL, limits.dumps_too_small);
+    add_number(writer, column, PPROF_DUMPS_WITH_GAPS, limits.dumps_with_gaps);
 
     struct field_sets sets = column_fields(writer->view, column);
     unsigned fields = (sets.all | (sets.any & FIELD_SRCLINE)) & PPROF_SAVED_FIELDS;
