@@ -267,18 +267,18 @@ one_repair() {
 @test "text cannot be repaired, and a tree of a frameless function's callers says so" {
     perf_text 'app|__memmove_evex (/lib/libc.so.6)|serve (/app)|main (/app)' \
         'app|work (/app)|serve (/app)|main (/app)' >in.txt
-    for root in memmove work; do
-        pcg -i in.txt --reverse $root
-        expect_message "$root" 'may have no frame of its own' 'read the perf.data itself'
+    for symbol in memmove work; do
+        pcg -i in.txt --reverse $symbol
+        expect_message "$symbol" 'may have no frame of its own' 'read the perf.data itself'
     done
     pcg -i in.txt --report about memmove
     expect_message 'may have no frame'
     for words in '--reverse serve' memmove '--reverse memmove --no-repair'; do
         # shellcheck disable=SC2086 # several words
         pcg -i in.txt $words
-        [[ $stderr != *'no frame'* ]]
+        [[ ${stderr-} != *'no frame'* ]]
     done
     perf_text 'app|malloc (/lib/libc.so.6)|main (/app)|_start (/app)' >unwound.txt
     pcg -i unwound.txt --reverse malloc
-    [[ $stderr != *'no frame'* ]]
+    [[ ${stderr-} != *'no frame'* ]]
 }

@@ -81,7 +81,7 @@ remove_maps() {
     pcg -i in.txt
     expect_message 'note: --no-runtime hides the runtime'
     pcg -i in.txt --no-runtime
-    [[ $stderr != *--no-runtime* ]]
+    [[ ${stderr-} != *--no-runtime* ]]
     echo 'price (shop.py:7) 100' >own
     pcg -i own
     expect_silence
@@ -95,7 +95,7 @@ expect_cure() {
     perf_text "app|$1" >in.txt
     pcg -i in.txt
     expect_message "${@:2}"
-    [[ $stderr != *-fno-omit-frame-pointer* ]] || mismatch "expected no cure of C's"
+    [[ ${stderr-} != *-fno-omit-frame-pointer* ]] || mismatch "expected no cure of C's"
 }
 
 @test "a recording without a runtime's support gets that runtime's cure" {
@@ -113,7 +113,7 @@ expect_cure() {
 
 @test "nobody is told to switch on a map that has names" {
     expect_cure "[unknown] $MAP|JS:*price x.js:1 $MAP|main (/bin/node)" 'perf-7.map leaves that code out'
-    [[ $stderr != *--perf-basic-prof* ]]
+    [[ ${stderr-} != *--perf-basic-prof* ]]
 }
 
 @test "DWARF stacks go through Python's trampolines, and are broken without their map" {

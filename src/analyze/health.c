@@ -5,16 +5,10 @@
 #include "analyze/cures.h"
 #include "analyze/overview.h"
 #include "analyze/roles.h"
+#include "analyze/tally.h"
 
 #define ENTRY_LEVELS 4 /* how near to a stack's outer end a thread's entry point is looked for */
 #define PREFETCH_STACKS 32
-
-/* The samples that have one fault. */
-struct tally {
-    uint64_t samples;
-    uint64_t *by_frame; /* where it shows; NULL while there are none */
-    uint64_t by_language[LANGUAGE_COUNT];
-};
 
 struct examiner {
     const struct profile *profile;
@@ -57,18 +51,6 @@ static struct mixture mixture_of(const struct examiner *examiner, const struct s
     return mixture;
 }
 
-static void count(struct examiner *examiner, enum fault fault, frame_id frame,
-                  unsigned languages_in, uint64_t samples)
-{
-    struct tally *tally = &examiner->tallies[fault];
-    if (!tally->by_frame)
-        tally->by_frame = NEW(uint64_t, examiner->profile->frames.count);
-    tally->samples += samples;
-    tally->by_frame[frame] += samples;
-    for (; languages_in; languages_in &= languages_in - 1)
-        tally->by_language[__builtin_ctz(languages_in)] += samples;
-}
-
 /* Whether a thread may start at the outermost of `depth` frames, although no name says so. */
 static bool may_start(const struct examiner *examiner, const struct stack *stack, uint32_t depth)
 {
@@ -107,7 +89,7 @@ static bool is_broken(struct examiner *examiner, const struct stack *stack, uint
 }
 
 static void examine_root(struct examiner *examiner, const struct stack *stack,
-                         unsigned languages_in, uint64_t samples)
+                         unsigned language_bits, uint64_t samples)
 {
     uint32_t depth = stack->depth;
     while ((examiner->fields & FIELD_DSO) && depth &&
@@ -115,7 +97,8 @@ static void examine_root(struct examiner *examiner, const struct stack *stack,
         depth--;
     if (!is_broken(examiner, stack, depth))
         return;
-    count(examiner, FAULT_BROKEN, stack->frames[MAX(depth, 1) - 1], languages_in, samples);
+    tally_add(&examiner->tallies[FAULT_BROKEN], examiner->profile, stack->frames[MAX(depth, 1) - 1],
+              language_bits, samples);
     /* perf script ends a stack that outran its dump with the address -1. */
     if (depth + 1 == stack->depth && (role_at(examiner, stack, depth) & ROLE_KERNEL))
         examiner->cut_by_perf += samples;
@@ -138,10 +121,11 @@ static void examine(struct examiner *examiner, const struct stack *stack, uint64
     unsigned leaf = role_at(examiner, stack, 0);
     unsigned nameless = mixture.languages & ~examiner->roles.own_languages;
     if ((leaf & (ROLE_UNKNOWN | ROLE_JIT)) == ROLE_UNKNOWN)
-        count(examiner, FAULT_UNKNOWN_CODE, stack->frames[0], 0, samples);
+        tally_add(&examiner->tallies[FAULT_UNKNOWN_CODE], examiner->profile, stack->frames[0], 0,
+                  samples);
     if (nameless || (leaf & (ROLE_UNKNOWN | ROLE_JIT)) == (ROLE_UNKNOWN | ROLE_JIT))
-        count(examiner, FAULT_UNKNOWN_JIT, stack->frames[0],
-              nameless ? nameless : mixture.languages, samples);
+        tally_add(&examiner->tallies[FAULT_UNKNOWN_JIT], examiner->profile, stack->frames[0],
+                  nameless ? nameless : mixture.languages, samples);
 
     uint32_t max_stack = examiner->limits.max_stack;
     uint32_t depth = max_stack && stack->depth >= max_stack ? recorded_depth(examiner, stack) : 0;
@@ -161,61 +145,6 @@ static void count_frames(struct examiner *examiner, const struct stack *stack, u
     examiner->unknown_frames += __extension__(unsigned __int128) samples * count;
 }
 
-/* A frame without a symbol is named after its binary, even where the input tells no more of it. */
-static const char *binary_of(const struct frame *frame)
-{
-    return frame->mapping || !(frame->flags & FRAME_UNKNOWN) ? frame_dso(frame) : frame->name;
-}
-
-/* The heaviest frame of the heaviest binary. */
-static const struct frame *find_culprit(const struct profile *profile, const uint64_t *by_frame)
-{
-    struct interner index = {0};
-    uint64_t *by_binary = NEW(uint64_t, profile->frames.count);
-    uint64_t **sum_of = NEW(uint64_t *, profile->frames.count);
-    const struct frame *frames = profile->frames.items;
-    for (size_t i = 0; i < profile->frames.count; i++) {
-        if (!by_frame[i])
-            continue;
-        const char *binary = binary_of(&frames[i]);
-        sum_of[i] =
-            &by_binary[interner_put(&index, (const void *)&binary, sizeof binary, NULL)->value];
-        *sum_of[i] += by_frame[i];
-    }
-    size_t best = SIZE_MAX;
-    for (size_t i = 0; i < profile->frames.count; i++) {
-        if (!by_frame[i])
-            continue;
-        int order = best == SIZE_MAX ? 1 : COMPARE(*sum_of[i], *sum_of[best]);
-        order = order ? order : compare_strings(binary_of(&frames[best]), binary_of(&frames[i]));
-        order = order ? order : COMPARE(by_frame[i], by_frame[best]);
-        order = order ? order : compare_strings(frames[best].name, frames[i].name);
-        best = order > 0 ? i : best;
-    }
-    interner_release(&index);
-    free(by_binary);
-    free((void *)sum_of);
-    return &frames[best];
-}
-
-/* A stack that stops in generated code may have no frame to tell whose that is. Then any of the
- * profile's runtimes will do. */
-static const struct language *find_language(const struct examiner *examiner,
-                                            const struct tally *tally, bool is_generated)
-{
-    const struct language *best = NULL;
-    uint64_t most = 0;
-    for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
-        bool has_most = 2 * tally->by_language[i] > tally->samples;
-        uint64_t votes = is_generated || has_most
-                             ? tally->by_language[i] + (examiner->roles.languages >> i & 1)
-                             : 0;
-        best = votes > most ? &languages[i] : best;
-        most = MAX(most, votes);
-    }
-    return best;
-}
-
 static struct diagnosis diagnose(const struct examiner *examiner, const struct tally *tally)
 {
     const struct profile *profile = examiner->profile;
@@ -226,8 +155,10 @@ static struct diagnosis diagnose(const struct examiner *examiner, const struct t
                                   .dump_bytes = examiner->limits.dump_bytes};
     if (!tally->by_frame)
         return diagnosis;
-    const struct frame *culprit = diagnosis.frame = find_culprit(profile, tally->by_frame);
-    diagnosis.language = find_language(examiner, tally, culprit->flags & FRAME_JIT);
+    const struct frame *culprit = diagnosis.frame = tally_culprit(tally, profile);
+    /* A stack that stops in generated code may have no frame to tell whose that is. */
+    diagnosis.language =
+        tally_language(tally, culprit->flags & FRAME_JIT ? examiner->roles.languages : 0);
     for (size_t i = 0; i < profile->frames.count; i++) {
         const struct frame *frame = &profile->frames.items[i];
         if (!frame->mapping || frame_dso(frame) != frame_dso(culprit))
@@ -318,7 +249,7 @@ struct health health_measure(const struct view *view, bool counts_frames)
             (double)examiner.unknown_frames / (double)examiner.frames * 100;
     for (enum fault fault = 0; fault < FAULT_KINDS; fault++) {
         describe(&health.findings[fault], &examiner, fault);
-        free(examiner.tallies[fault].by_frame);
+        tally_release(&examiner.tallies[fault]);
     }
     free(examiner.roles.of);
     free(examiner.is_passed);

@@ -4,6 +4,7 @@
 
 #include "burn.h"
 
+// NOLINTBEGIN(clang-diagnostic-unknown-attributes): only gcc builds it
 #define KEPT __attribute__((noipa))
 
 /* It has a frame, and calls a function that has none. */
@@ -132,3 +133,4 @@ int main(void)
 }
 
 #endif
+// NOLINTEND(clang-diagnostic-unknown-attributes)

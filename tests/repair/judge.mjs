@@ -28,7 +28,7 @@ function walk(registers, registerCount) {
     const stack = registers + 8 * registerCount + 8;
     const savedBytes = number(stack - 8) && number(stack + number(stack - 8));
     const chain = [CONTEXT_USER, register(PC)];
-    for (let fp = register(FP); chain.length <= MAX_STACK; ) {
+    for (let fp = register(FP); chain.length <= MAX_STACK;) {
         const offset = Number(fp - register(SP));
         if (offset < 0 || offset + 16 > savedBytes) {
             break;
@@ -101,6 +101,10 @@ unwound.forEach((stack, sample) => {
             judge(shown[level], chain[inChain], truth.slice(truth.indexOf(shown[level - 1]) + 1));
         }
     }
-    count.missed += shown.length > 1 && shown[1] !== truth[1] && shown[1] === truth[2] && shown.length === chain.length;
+    count.missed +=
+        shown.length > 1 &&
+        shown[1] !== truth[1] &&
+        shown[1] === truth[2] &&
+        shown.length === chain.length;
 });
 console.log(JSON.stringify(count));
