@@ -189,7 +189,7 @@ static void describe(struct finding *finding, const struct examiner *examiner, e
         return;
     struct buffer cure = {0};
     struct diagnosis diagnosis = diagnose(examiner, tally);
-    if (fault == FAULT_UNKNOWN_JIT && !(diagnosis.frame->flags & FRAME_JIT))
+    if (fault == FAULT_UNKNOWN_JIT && diagnosis.frame && !(diagnosis.frame->flags & FRAME_JIT))
         finding->symptom = "are in a runtime that names none of the program's functions";
     append_cure(&cure, fault, &diagnosis);
     snprintf(finding->cure, sizeof finding->cure, "%s", buffer_text(&cure));

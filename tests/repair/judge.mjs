@@ -77,7 +77,7 @@ rmSync(folder, { recursive: true });
 const whole = (name) => name.replace(/\.cold$| \[clone \.cold\]$/, "");
 const count = { samples: unwound.length, right: 0, wrong: 0, unknown: 0, needless: 0, missed: 0 };
 
-/** `truth` is what was unwound beyond the frameless function. A stack that was cut judges only as far as it goes. */
+/** `truth` was unwound beyond the frameless function. If cut, it judges only as far as it goes. */
 function judge(putBack, caller, truth) {
     const at = truth.indexOf(caller);
     if (at < 0 && truth.at(-1) === "[unknown]") {
