@@ -8,7 +8,7 @@ export STORED SOURCES
 # Keeps the user's own build-id cache and perf settings out of it.
 isolate() {
     export HOME=$BATS_TEST_TMPDIR/home
-    unset PERF_BUILDID_DIR
+    unset PERF_BUILDID_DIR DEBUGINFOD_URLS
     enter_scratch
 }
 
@@ -41,6 +41,10 @@ expect_stack() {
 
 expect_no_stack() {
     ! has_stack "$1" || mismatch "expected no stack like: $1"
+}
+
+expect_message_lacks() {
+    [[ ${stderr-} != *"$1"* ]] || mismatch "expected no message with: $1"
 }
 
 # expect_as_perf RECORDING [OPTION]...: as many samples as in perf script's text, and 90% of them

@@ -70,6 +70,12 @@ remove_maps() {
     expect_json '.health[0] | [.name, .samples]' '["unknown_symbols",0]'
 }
 
+@test "--no-runtime does not give ambiguous code's time to its caller" {
+    perf_text "a|[ambiguous JIT code] $MAP|JS:*price x.js:1 $MAP" >in.txt
+    own_stacks in.txt
+    expect_output 'JS:price x.js:1;[ambiguous JIT code] 1'
+}
+
 @test "a stack that other options empty is not [runtime]" {
     perf_text "a|f (/bin/node)|JS:*price x.js:1 $MAP" 'a|idle ([kernel.kallsyms])' >in.txt
     own_stacks in.txt --skip price --no-kernel

@@ -4,10 +4,8 @@
 
 #include "base/buffer.h"
 
-#define RUST_HASH_DIGITS 16
-
-/* As `c++filt -i`: the mangled name ends where a suffix such as @plt starts. */
-static bool demangle(struct span symbol, struct buffer *out)
+/* The mangled name ends where a suffix such as @plt starts. */
+bool demangle_in_full(struct span symbol, struct buffer *out)
 {
     if (!span_starts_with(symbol, "_Z") && !span_starts_with(symbol, "_R"))
         return false;
@@ -65,12 +63,17 @@ static bool in_brackets(struct span name)
     return span_starts_with(name, "[") && span_ends_with(name, "]");
 }
 
+bool is_jitdump(struct span path)
+{
+    return span_starts_with(span_basename(path), "jit-") && span_ends_with(path, ".dump");
+}
+
 static bool is_jit_dso(struct span dso)
 {
     struct span base = span_basename(dso);
-    return (span_starts_with(base, "perf-") && span_ends_with(base, ".map")) ||
+    return (span_starts_with(base, "perf-") && span_ends_with(base, ".map")) || is_jitdump(dso) ||
            span_starts_with(base, "jitted-") || span_starts_with(dso, "[JIT") ||
-           span_is(dso, "//anon");
+           span_is(dso, "//anon") || span_is(dso, "/memfd:doublemapper"); /* .NET's */
 }
 
 static bool is_kernel_dso(struct span dso)
@@ -95,7 +98,7 @@ static bool is_kernel_dso(struct span dso)
 static bool is_placeholder(struct span name)
 {
     return in_brackets(name) && !span_is(name, "[kernel]") && !span_is(name, "[other]") &&
-           !span_is(name, "[runtime]");
+           !span_is(name, "[runtime]") && !span_is(name, AMBIGUOUS_NAME);
 }
 
 static const char *string_or_null(struct profile *profile, struct span text)
@@ -116,7 +119,7 @@ frame_id name_frame(struct profile *profile, const struct frame_text *text)
             buffer_printf(&made, "[%.*s]", SPAN_ARGS(span_basename(dso)));
         name = made.size ? buffer_span(&made) : dso.size ? dso : span_of("[unknown]");
     } else {
-        if (demangle(name, &made) || demangle_rust_escapes(without_rust_hash(name), &made))
+        if (demangle_in_full(name, &made) || demangle_rust_escapes(without_rust_hash(name), &made))
             name = buffer_span(&made);
         name = without_rust_hash(name);
         if (!mangled.size)

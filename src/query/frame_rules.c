@@ -1,5 +1,7 @@
 #include "query/frame_rules.h"
 
+#include "profile/naming.h"
+
 /* Frames with exactly these names are always skipped. */
 static const char *const default_skips[] = {
     "HHVM::retInlHelper", /* a stub between an inlined callee and its caller */
@@ -38,6 +40,7 @@ bool frame_rules_init(struct frame_rules *rules, const struct query *query, stru
 void frame_rules_release(struct frame_rules *rules)
 {
     renamer_free(rules->renamer);
+    speller_free(rules->speller);
     release(&rules->counted);
     release(&rules->excludes);
     release(&rules->skips);
@@ -46,23 +49,11 @@ void frame_rules_release(struct frame_rules *rules)
     language_finder_free(rules->languages);
 }
 
-/* A frame matches under its name as shown, as read, or as recorded. */
-static bool match(struct pattern *pattern, const struct frame *frame, const char *shown,
-                  bool *matched, struct error *err)
-{
-    const char *names[] = {shown, strcmp(shown, frame->name) != 0 ? frame->name : NULL,
-                           frame->mangled};
-    for (size_t i = 0; i < COUNT_OF(names) && !*matched; i++)
-        if (names[i] && !pattern_match(pattern, names[i], matched, err))
-            return false;
-    return true;
-}
-
 static bool match_any(const pattern_list *patterns, const struct frame *frame, const char *shown,
                       bool *matched, struct error *err)
 {
     for (size_t i = 0; i < patterns->count; i++)
-        if (!match(patterns->items[i], frame, shown, matched, err))
+        if (!pattern_match_frame(patterns->items[i], frame, shown, matched, err))
             return false;
     return true;
 }
@@ -76,7 +67,8 @@ static bool mark_counted(struct frame_rules *rules, const struct frame *frame, c
             picks && rules->wanted_file.size &&
             !(frame->file && memmem(frame->file, strlen(frame->file), rules->wanted_file.data,
                                     rules->wanted_file.size));
-        if (!is_elsewhere && !match(rules->counted.items[i], frame, shown, &matched, err))
+        if (!is_elsewhere &&
+            !pattern_match_frame(rules->counted.items[i], frame, shown, &matched, err))
             return false;
         ARRAY_PUSH(rules->counted_matches, matched);
         if (matched)
@@ -95,7 +87,9 @@ static bool hides(struct span before, const char *shown, const char *path)
 /* Which of the options that drop a whole kind of code take the frame. */
 static unsigned kind_marks(const struct frame_rules *rules, const struct frame *frame)
 {
+    /* Code with several names is likely the program's, and its caller must not get its time. */
     bool is_runtime = rules->languages && !(frame->flags & FRAME_GROUP) &&
+                      strcmp(frame->name, AMBIGUOUS_NAME) != 0 &&
                       !language_finder_ask(rules->languages, frame).is_own;
     return (rules->query->no_kernel && (frame->flags & FRAME_KERNEL) ? MARK_KERNEL : 0) |
            (is_runtime ? MARK_RUNTIME : 0);
@@ -148,7 +142,8 @@ static bool mark_frames(struct frame_rules *rules, struct view *view, struct err
 {
     rules->counted_matches.count = view->function_of.count = view->marks.count = 0;
     for (size_t i = 0; i < view->profile->frames.count; i++)
-        if (!mark_frame(rules, view, &view->profile->frames.items[i], err))
+        if (!mark_frame(rules, view, speller_apply(rules->speller, &view->profile->frames.items[i]),
+                        err))
             return false;
     return true;
 }
@@ -172,6 +167,7 @@ static bool take_file_from_symbol(struct frame_rules *rules)
 
 bool frame_rules_apply(struct frame_rules *rules, struct view *view, struct error *err)
 {
+    rules->speller = speller_new(view->profile, &rules->query->rename, &view->notes);
     return mark_frames(rules, view, err) &&
            (rules->query->use != SYMBOL_PICKS || (rules->all_marks & MARK_PICKS) ||
             !take_file_from_symbol(rules) || mark_frames(rules, view, err));

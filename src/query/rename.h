@@ -10,7 +10,8 @@ struct rename_options {
     enum granularity granularity;
     string_list rewrites; /* each "REGEX=>TEXT" */
     bool short_names, full_names;
-    bool drops_tiers; /* of a JIT compiler */
+    bool drops_tiers;    /* of a JIT compiler */
+    bool splits_unnamed; /* the functions of a stripped binary are told apart by their addresses */
 };
 
 struct renamer;

@@ -1,25 +1,6 @@
 #include "query/short_name.h"
 
-#include "base/memory.h"
-
-static bool is_word_byte(char c)
-{
-    return is_letter(c) || is_digit(c) || c == '_' || c == '$' || (unsigned char)c >= 0x80;
-}
-
-/* The size of the operator that `rest` starts with, if it follows the word "operator". */
-static size_t operator_size(struct span before, struct span rest)
-{
-    static const char *const operators[] = {"()", "<=>", "<<=", ">>=", "<<", ">>",
-                                            "<=", ">=",  "->*", "->",  "<",  ">"};
-    if (!span_drop_suffix(&before, "operator") ||
-        (before.size && is_word_byte(span_end(before)[-1])))
-        return 0;
-    for (size_t i = 0; i < COUNT_OF(operators); i++)
-        if (span_starts_with(rest, operators[i]))
-            return strlen(operators[i]);
-    return 0;
-}
+#include "query/signature.h"
 
 /* The size of the bracketed group that `rest` starts with, or 0 if it is not closed. */
 static size_t group_size(struct span rest)
@@ -62,17 +43,12 @@ static bool opens_arguments(struct span before, struct span rest, bool follows_o
             (last != ' ' && last != '.' && last != ':' && last != '<' && last != '('));
 }
 
-static struct span after_qualifiers(struct span rest)
-{
-    while (span_drop_prefix(&rest, " const") || span_drop_prefix(&rest, " volatile") ||
-           span_drop_prefix(&rest, " &&") || span_drop_prefix(&rest, " &"))
-        ;
-    return rest;
-}
-
 void shorten_name(struct buffer *name)
 {
     struct span rest = buffer_span(name), kept = {rest.data, 0};
+    struct signature signature;
+    if (signature_parse(rest, &signature))
+        rest = span_between(signature.function.data, span_end(rest));
     bool follows_operator = false, is_balanced = true;
     while (rest.size) {
         size_t size = operator_size(kept, rest);

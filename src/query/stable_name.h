@@ -12,4 +12,8 @@ extern const size_t stable_name_rewrite_count;
 extern const char *const tier_rewrites[];
 extern const size_t tier_rewrite_count;
 
+/* The same for the suffix of a function that the compiler has cloned; they come first too. */
+extern const char *const clone_rewrites[];
+extern const size_t clone_rewrite_count;
+
 #endif

@@ -9,10 +9,11 @@
 
 #include "base/memory.h"
 
-/* One of the functions that an address is in, and where in its source. Strings last as long as the
- * Dwarf does. */
+/* One of the functions that an address is in, and where in its source. Strings last as long as
+ * their source does. */
 struct source_place {
     const char *function;         /* mangled or not; NULL for the one that is not inlined */
+    const char *full_name;        /* what `function` leaves out, unless it is mangled; or NULL */
     const char *directory, *file; /* NULL if not known; the first is for a relative `file` */
     uint32_t line;
 };
@@ -21,8 +22,8 @@ typedef ARRAY(struct source_place) source_places;
 
 struct debug_info;
 
-/* Borrows `dwarf`. */
-struct debug_info *debug_info_new(Dwarf *dwarf, bool with_lines);
+/* Borrows `dwarf` and the path of its file, which may be NULL. */
+struct debug_info *debug_info_new(Dwarf *dwarf, const char *path, bool with_lines);
 void debug_info_free(struct debug_info *info);
 
 /* Replaces *places with at least one, the outermost first. */
