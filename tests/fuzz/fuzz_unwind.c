@@ -1,6 +1,6 @@
 /* The input is a binary, and also the registers and the stack that are unwound through it. Its
- * symbols, instructions, call-frame information and DWARF are all asked about addresses in its
- * code. Seeds: testdata/perf-data/root/ */
+ * symbols, instructions, call-frame information and DWARF are all asked about places in its code.
+ * Seeds: testdata/perf-data/root/ */
 #include "harness.h"
 #include "symbols/elf/binary.h"
 #include "symbols/elf/debug_file.h"
