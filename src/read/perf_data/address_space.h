@@ -11,7 +11,7 @@ struct region {
     uint64_t start, end;
     uint64_t bias; /* an address less this is a place in the dso */
     struct dso *dso;
-    bool is_binary;
+    bool is_binary; /* one that the dynamic linker knows */
 };
 
 struct address_space {

@@ -219,7 +219,7 @@ static void apply_user_mmap(struct machine *machine, const struct mmap_record *m
         kind = mmap->start > UINT32_MAX ? DSO_BINARY : DSO_NAMELESS;
         region.bias = mmap->start;
     }
-    region.is_binary = kind == DSO_BINARY;
+    region.is_binary = kind == DSO_BINARY && !identity.is_injected;
     region.dso = dsos_get(machine->dsos, kind, &identity);
     address_space_map(&task_of(machine, mmap->identity.pid)->space, region);
 }
