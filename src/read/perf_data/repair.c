@@ -63,7 +63,8 @@ static bool suspect_symbol(struct inquiry *inquiry, const char *symbol)
     inquiry->uses_space = true;
     for (const struct region *region = address_space_next(inquiry->space, 0); region;
          region = address_space_next(inquiry->space, region->end)) {
-        struct code *code = dso_lock_code(region->dso, repairer->architecture);
+        struct code *code =
+            region->is_binary ? dso_lock_code(region->dso, repairer->architecture) : NULL;
         if (!code)
             continue;
         uint64_t address;
