@@ -102,7 +102,7 @@ expect_no_names() {
     perf script --ns --no-inline >script.txt
     pcg -i script.txt --report samples --only in_
     local expected=$output
-    pcg -i perf.data --report samples --only in_ --no-inline
+    pcg -i perf.data --report samples --only in_ --no-inline --no-repair
     expect_output "$expected"
 }
 
