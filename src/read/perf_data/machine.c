@@ -207,8 +207,8 @@ static void apply_user_mmap(struct machine *machine, const struct mmap_record *m
         bool has_names = is_vdso ? mmap->start > UINT32_MAX : mmap->is_code;
         struct dso *dso = dsos_get(machine->dsos, has_names ? DSO_BINARY : DSO_NAMELESS, identity);
         uint64_t bias = is_vdso ? mmap->start : mmap->start - mmap->offset;
-        address_space_map(&process->space,
-                          (struct region){mmap->start, mmap->end, bias, dso, has_names});
+        address_space_map(&process->space, (struct region){mmap->start, mmap->end, bias, dso,
+                                                           has_names && !identity->is_injected});
     }
 }
 
