@@ -87,6 +87,7 @@ static bool hides(struct span before, const char *shown, const char *path)
 /* Which of the options that drop a whole kind of code take the frame. */
 static unsigned kind_marks(const struct frame_rules *rules, const struct frame *frame)
 {
+    /* Code with several names is likely the program's, and its caller must not get its time. */
     bool is_runtime = rules->languages && !(frame->flags & FRAME_GROUP) &&
                       strcmp(frame->name, AMBIGUOUS_NAME) != 0 &&
                       !language_finder_ask(rules->languages, frame).is_own;
