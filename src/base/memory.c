@@ -1,11 +1,14 @@
 #include "base/memory.h"
 
 #include <errno.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
+#define PROBE_BYTES ((size_t)1 << 30)
 #define LARGE_ARRAY_BYTES ((size_t)16 << 20)
 
 static void (*on_exhaustion)(void);
@@ -29,10 +32,26 @@ void *memory_checked(void *allocation)
     return allocation;
 }
 
+/* Without a limit, Linux promises any sane amount, and ends a process later if it must. */
+static bool can_run_short(void)
+{
+    struct rlimit space, data;
+    void *probe = mmap(NULL, PROBE_BYTES, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return probe == MAP_FAILED || munmap(probe, PROBE_BYTES) != 0 ||
+           getrlimit(RLIMIT_AS, &space) != 0 || getrlimit(RLIMIT_DATA, &data) != 0 ||
+           space.rlim_cur != RLIM_INFINITY || data.rlim_cur != RLIM_INFINITY;
+}
+
+/* malloc also leaves ENOMEM behind where its heap cannot grow in place, and it succeeds elsewhere.
+ */
 void memory_check_errno(void)
 {
-    if (errno == ENOMEM)
+    if (errno != ENOMEM)
+        return;
+    if (can_run_short())
         memory_exhausted();
+    errno = 0;
 }
 
 static size_t total_bytes(size_t count, size_t size)

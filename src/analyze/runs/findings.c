@@ -53,8 +53,9 @@ static bool is_new_work(const struct inquiry *inquiry, const struct suspect *sus
 
 bool is_repeated(const struct inquiry *inquiry, const struct estimate *estimate, enum side side)
 {
-    return !inquiry->is_restless ||
-           estimate->t[side] >= t_at_rate(inquiry->bar.rate, repeats_of(inquiry->noise.set));
+    const size_t *counts = inquiry->noise.set->counts;
+    double repeats = SIDES * ((double)MIN(counts[BEFORE], counts[AFTER]) - 1);
+    return !inquiry->is_restless || estimate->t[side] >= t_at_rate(inquiry->bar.rate, repeats);
 }
 
 static bool has_moved(struct novelty novelty)
@@ -77,9 +78,14 @@ static void add_change(struct search *search, const struct suspects *suspects,
     const struct inquiry *inquiry = search->inquiry;
     struct comparison *comparison = inquiry->comparison;
     struct novelty novelty = novelty_of(search, suspect, suspects->side);
+    /* A JIT can move whole subtrees by ways that no home shows, but that adds nothing to the total.
+     */
+    bool may_be_reshuffled = inquiry->is_restless && chain.count &&
+                             gain_beyond_machine(&inquiry->noise, inquiry->whole.estimate.mean,
+                                                 suspects->side) < suspect->gain / 2;
     unsigned doubts =
         (is_repeated(inquiry, &suspect->estimate, suspects->side) ? 0 : DOUBT_FEW_RUNS) |
-        (is_new_work(inquiry, suspect, novelty) ? 0 : DOUBT_MOVE) |
+        (is_new_work(inquiry, suspect, novelty) && !may_be_reshuffled ? 0 : DOUBT_MOVE) |
         (estimate_gain(&suspect->estimate, suspects->side) > 0 ? 0 : DOUBT_LENGTHS);
     struct change change = change_of(
         inquiry, suspect->name, chain.count ? CHANGE_INCLUSIVE : CHANGE_SELF, &suspect->estimate);

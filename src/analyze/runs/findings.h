@@ -33,7 +33,8 @@ static inline double inquiry_percent(const struct inquiry *inquiry, double weigh
 struct change change_of(const struct inquiry *inquiry, const char *name, enum change_kind kind,
                         const struct estimate *estimate);
 
-/* What threads and JITs do to a run is in no model, so there the repeats alone must show a change.
+/* What threads and JITs do to a run is in no model, so there the repeats alone must show a change,
+ * and the side with fewer runs says how many there are.
  */
 bool is_repeated(const struct inquiry *inquiry, const struct estimate *estimate, enum side side);
 

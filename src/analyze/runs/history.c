@@ -158,7 +158,9 @@ static bool are_of_one_cost(const struct change *a, const struct change *b)
     return a->name == b->name || lists_name(&a->chain, b->name) || lists_name(&b->chain, a->name);
 }
 
-/* A rise is fixed if its cost has fallen since, and the latest runs no longer fail for it. */
+/* A rise is fixed if its cost has fallen since, and the latest runs no longer fail for it. For a
+ * function that has vanished, that must be a fall that counts, since it may only have a new name.
+ */
 static void check_standing(const struct search *search, struct turn *turn)
 {
     size_t runs = search->history->runs.count, settled = turn->last;
@@ -166,6 +168,11 @@ static void check_standing(const struct search *search, struct turn *turn)
         const struct turn *fall = &search->history->turns.items[i];
         if (fall->outcome == OUTCOME_FALL && are_of_one_cost(&fall->change, &turn->change))
             settled = MAX(settled, fall->last);
+    }
+    for (size_t i = 0; i < search->leads.count && turn->weights[runs - 1] > 0; i++) {
+        const struct lead *lead = &search->leads.items[i];
+        if (lead->series->name == turn->change.name && lead->shift.rise < 0)
+            settled = MAX(settled, lead->shift.last);
     }
     if (settled == turn->last)
         return;
