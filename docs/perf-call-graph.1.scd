@@ -25,7 +25,8 @@ an error if ignoring it could leave a gate green, and otherwise gets a note.
 
 A _symbol_ matches anywhere in a frame's name, as recorded or as shown. One that
 ends in an opening parenthesis also matches at the end of a name that has no
-argument list. With one symbol, only the samples that have a matching frame
+argument list, and one with a parenthesis also matches argument lists that are
+not shown. With one symbol, only the samples that have a matching frame
 count, and each stack is cut at one match, which becomes its root. Frames with
 the same name are one function, whichever library they are in.
 
@@ -40,25 +41,43 @@ the same name are one function, whichever library they are in.
 	shell reads the arguments. The command's output goes to standard error.
 	Ctrl-C stops it and still reports. If it fails, the exit status is 2, after
 	the report. A recording that ends in no result, through an error, a signal or
-	a symbol that matches nothing, is kept, and a message names the file. The
-	command starts with SIGHUP ignored, as under *nohup*, and is stopped if this
-	program gets that signal.
+	a symbol that matches nothing, is kept, and a message names the file.
 
-*--call-graph* fp|dwarf
-	How *--run* finds callers. The default is frame pointers.
+	The perf support of Python, Node.js and the JVM is switched on; see
+	ENVIRONMENT. The files that they write for it are removed with the recording.
+
+*-p*, *--attach* _pid_
+	Record a running process, its threads and its new children, until Ctrl-C,
+	its end or *--duration*. It is never signalled.
+
+*--duration* _seconds_
+	Stop recording then. A command of *--run* gets SIGTERM. A recording also
+	stops, with a warning, once it has taken half of the free space.
+
+*--call-graph* auto|fp|dwarf
+	How a recording finds callers. *auto*, the default, is frame pointers for a
+	Go program, and otherwise DWARF with 64 KiB of stack.
 
 *--frequency* _hz_
-	Samples a second, for what this program records.
+	Samples a second, for what this program records. The default is perf's with
+	frame pointers. With DWARF it is 997, or less with over 8 cores or little
+	lockable memory (*ulimit -l*).
 
 *--save* _path_
-	For *--before*, keep a saved profile of each run in _path_/before and
-	_path_/after, which must be new or empty.
+	Keep the perf.data there; an earlier one becomes _path_.old. For *--before*,
+	keep a saved profile of each run in _path_/before and _path_/after, which must
+	be new or empty.
 
 *--symfs* _directory_
-	Look below _directory_ for the files that a perf.data names.
+	Look below _directory_ for the files that a perf.data names. A file that is
+	not there is taken from this machine if its build id matches.
 
 *--kallsyms* _file_
 	A copy of /proc/kallsyms from the machine that made a perf.data.
+
+*--debuginfod*
+	Fetch missing binaries, debug files and source from the servers in
+	DEBUGINFOD_URLS. Without it nothing is sent anywhere.
 
 *-j*, *--threads* _n_
 	The default is the cores that the process may use; at most 256 are used.
@@ -107,7 +126,13 @@ the input lacks is an error.
 	Repeatable. One rule is always on, for HHVM: ^PHP::.+\\.php::=>PHP::
 
 *--short-names*
-	Drop argument lists and template arguments.
+	Drop argument lists, template arguments, return types, clone suffixes and JIT
+	tiers.
+
+*--full-names*
+	Show C++ argument lists, return types and clone suffixes, and so keep
+	overloads apart. Text has only what perf printed. Where only some inputs have
+	argument lists, none are shown.
 
 ## 3. Matching
 
@@ -132,6 +157,17 @@ stays, and a stack with no frames left becomes [other].
 
 *--no-inline*
 	Drop inlined frames. This is implied where only some inputs have them.
+
+*--no-runtime*
+	Keep only the functions of the program's own language (Python, JavaScript,
+	Java, Ruby and the like), each once whatever its JIT tier. A stack with none
+	is [runtime].
+
+*--no-repair*
+	Show frame-pointer stacks as recorded, as *perf script* has them. By default
+	the caller that a function without a frame hides is put back, or is [unknown]
+	where the call does not tell. That needs a perf.data and its binaries. The
+	option is implied where only some inputs can be repaired.
 
 *--skip* _symbol_, *--only* _symbol_
 	Drop the frames that match; drop the frames that match none. Repeatable.
@@ -299,6 +335,26 @@ stays, and a stack with no frames left becomes [other].
 
 *-h*, *--help*, *--version*
 	Print a summary; print the version.
+
+# ENVIRONMENT
+
+*TMPDIR*
+	Where recordings are made.
+
+*DEBUGINFOD_URLS*
+	The servers for *--debuginfod*.
+
+For a command that is recorded, these are set, ahead of what they already hold:
+
+*PYTHONPERFSUPPORT*
+	1, unless it is set.
+
+*NODE_OPTIONS*
+	--perf-prof --perf-basic-prof --interpreted-frames-native-stack
+
+*JAVA_TOOL_OPTIONS*
+	-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions
+	-XX:+DumpPerfMapAtExit -XX:+PreserveFramePointer
 
 # EXIT STATUS
 

@@ -178,7 +178,7 @@ expect_no_leftovers() {
     pcg -i in.folded -E '(' && expect_refusal "pattern '('"
     pcg -i in.folded --report functions a b && expect_refusal 'takes one symbol'
     pcg -i in.folded --report functions -f svg && expect_refusal 'not as svg'
-    pcg -i in.folded --frequency 99 && expect_refusal 'are for --run'
+    pcg -i in.folded --frequency 99 && expect_refusal 'must come before --run'
     pcg --version && [[ $output == 'perf-call-graph '[0-9]* ]]
 }
 
@@ -236,4 +236,12 @@ expect_no_leftovers() {
     expect_output 'main;inner 200'
     expect_message '--top does nothing for folded' '--max-depth does nothing' '--symfs does nothing' '--regex does nothing'
     pcg -i in.folded -o a.folded -o a.txt --top 3 && expect_silence
+}
+
+@test "a mistyped --only is noted, and replaces no saved profile" {
+    pcg -o kept.pb.gz <<<'main;price 300'
+    pcg --only prise -o kept.pb.gz <<<'main;price 300'
+    expect_refusal "no function matches 'prise'" 'kept.pb.gz is left as it is'
+    pcg -i kept.pb.gz -f folded
+    expect_output 'main;price 300'
 }

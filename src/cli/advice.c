@@ -10,6 +10,7 @@
 
 #define LISTED_SHARES 8
 #define LISTED_FUNCTIONS 3
+#define SAMPLES_PER_HARMLESS_LOSS 200 /* no share could be off by more than half a point */
 #define FEW_SAMPLES 100
 #define MIXED_PERCENT 10 /* of samples with a program's functions among its runtime's */
 
@@ -43,7 +44,8 @@ static void warn_of_incidents(struct notes *notes, const struct profile *profile
     for (size_t i = 0; i < profile->inputs.count; i++) {
         const struct input *input = &profile->inputs.items[i];
         const struct incidents *incidents = lost ? &input->lost_events : &input->unread_lines;
-        if (!incidents->count || !input_samples_seen(input))
+        if (!incidents->count || !input_samples_seen(input) ||
+            (lost && incidents->count < input_samples_seen(input) / SAMPLES_PER_HARMLESS_LOSS))
             continue;
         if (!count && incidents->first_line)
             buffer_printf(&place, "first at line %" PRIu64 " of %s", incidents->first_line,
@@ -56,7 +58,7 @@ static void warn_of_incidents(struct notes *notes, const struct profile *profile
         notes_add(notes,
                   "warning: perf lost %" PRIu64
                   " event%s (%s), so busy moments count for too little; record "
-                  "with a lower -F or a larger -m",
+                  "at a lower frequency, or give perf a larger -m",
                   count, count == 1 ? "" : "s", buffer_text(&place));
     else if (count)
         notes_add(notes, "warning: %" PRIu64 " line%s not understood (%s)", count,
@@ -209,6 +211,14 @@ static const char *exact_name(const struct view *view, const struct symbol_count
     return "NAME";
 }
 
+static void note_no_match(struct notes *notes, const struct view *view, const char *symbol)
+{
+    struct buffer text = {0};
+    buffer_printf(&text, "note: no function matches '%s'", symbol);
+    append_near_names(&text, view, symbol);
+    add_note(notes, &text);
+}
+
 static void note_symbol(struct notes *notes, const struct view *view,
                         const struct symbol_count *count)
 {
@@ -218,8 +228,7 @@ static void note_symbol(struct notes *notes, const struct view *view,
     for (size_t i = 0; i < view->columns.count; i++)
         samples |= count->amounts[i].samples;
     if (!samples) {
-        buffer_printf(&text, "note: no function matches '%s'", count->symbol);
-        append_near_names(&text, view, count->symbol);
+        note_no_match(notes, view, count->symbol);
     } else if (functions > 1) {
         buffer_printf(&text, "note: '%s' matches %zu functions: ", count->symbol, functions);
         for (size_t i = 0; i < MIN(functions, LISTED_FUNCTIONS); i++) {
@@ -234,6 +243,11 @@ static void note_symbol(struct notes *notes, const struct view *view,
     }
     if (text.size)
         add_note(notes, &text);
+    if (samples && view->event_count > 1 && !count->amounts->samples && view->symbol)
+        notes_add(notes,
+                  "note: '%s' is in no sample of the first event, which chooses the rows; give "
+                  "another --event first",
+                  count->symbol);
     if (samples)
         note_twin(notes, view, count->symbol);
 }
@@ -246,7 +260,7 @@ static void warn_of_few_samples(struct notes *notes, const struct view *view)
         notes_add(notes,
                   "warning: these percentages rest on only %" PRIu64
                   " sample%s and may be %.0f points off; "
-                  "record for longer, or with a higher -F",
+                  "record for longer, or sample more often",
                   samples, samples == 1 ? "" : "s", 98 / sqrt((double)samples));
 }
 
@@ -277,6 +291,8 @@ void advise_on_documents(struct notes *notes, const struct document *documents, 
     note_other_commands(notes, view);
     for (size_t i = 0; (is_whole || !shown.samples) && i < view->symbols.count; i++)
         note_symbol(notes, view, &view->symbols.items[i]);
+    for (size_t i = 0; view->keeps_no_frame && i < view->query->onlys.count; i++)
+        note_no_match(notes, view, view->query->onlys.items[i]);
     for (size_t i = 0; i < view->budgets.count; i++)
         note_symbol(notes, view, &view->budgets.items[i]);
     if (has_percentages && !plan_judges(plan))

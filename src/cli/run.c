@@ -201,8 +201,9 @@ static bool write_documents(struct run *run, struct error *err)
     bool is_empty = false;
     for (size_t i = 0; i < count; i++) {
         const struct report *report = run->documents[i].report;
-        is_empty |= !report->view->row_count && !shown.samples;
-        if (report->stacks && !report->view->row_count && run->outputs[i].replaces_data)
+        bool is_blank = !report->view->row_count || report->view->keeps_no_frame;
+        is_empty |= report->view->keeps_no_frame || (is_blank && !shown.samples);
+        if (report->stacks && is_blank && run->outputs[i].replaces_data)
             return fail(err, "the result is empty, so %s is left as it is", run->outputs[i].name);
     }
     for (size_t i = 0; i < view->symbols.count; i++)

@@ -145,6 +145,9 @@ static bool mark_frames(struct frame_rules *rules, struct view *view, struct err
         if (!mark_frame(rules, view, speller_apply(rules->speller, &view->profile->frames.items[i]),
                         err))
             return false;
+    view->keeps_no_frame = view->marks.count > 0;
+    for (size_t i = 0; i < view->marks.count; i++)
+        view->keeps_no_frame &= (view->marks.items[i] & MARK_DROPPED) != 0;
     return true;
 }
 

@@ -91,7 +91,8 @@ struct view {
     ARRAY(mark_set) marks;
     ARRAY(struct function) functions;
 
-    const char *symbol; /* the one that picks the stacks, or NULL */
+    bool keeps_no_frame; /* all are dropped, as by a mistyped --only */
+    const char *symbol;  /* the one that picks the stacks, or NULL */
     ARRAY(struct symbol_count) symbols, budgets;
 
     /* The rest is private. */

@@ -7,9 +7,9 @@ struct report *report_new(report_maker *make, const struct view *view,
                           struct error *err)
 {
     struct report *report = NEW(struct report, 1);
-    *report = (struct report){view, options, notes,
-                              .sources = source_files_new(view->profile, options->source_dir,
-                                                          options->fetches_source, notes)};
+    *report = (struct report){
+        view, options, notes,
+        .sources = source_files_new(view, options->source_dir, options->fetches_source, notes)};
     if (make(report, err))
         return report;
     report_free(report);
@@ -61,7 +61,8 @@ double cost_ratio(const struct cost *costs, enum cost_order which)
 
 const char *entry_source(const struct report *report, const struct entry *entry)
 {
-    return source_line(report->sources, entry->file, entry->line);
+    bool is_gone = first_column(report->view)->baseline && !entry->costs->total;
+    return is_gone ? NULL : source_line(report->sources, entry->file, entry->line);
 }
 
 bool column_needs_naming(const struct column *column)

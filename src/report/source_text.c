@@ -2,6 +2,7 @@
 
 #include <fts.h>
 
+#include "symbols/age.h"
 #include "symbols/debuginfod.h"
 
 #define MOST_FILE_BYTES ((size_t)32 << 20)
@@ -16,7 +17,7 @@ struct source_file {
 };
 
 struct source_files {
-    const struct profile *profile;
+    const struct view *view;
     const char *directory;
     struct notes *notes;
     struct debuginfod *debuginfod;
@@ -28,39 +29,71 @@ struct source_files {
     struct buffer line;
 };
 
-struct source_files *source_files_new(const struct profile *profile, const char *directory,
+struct source_files *source_files_new(const struct view *view, const char *directory,
                                       bool may_fetch, struct notes *notes)
 {
     struct source_files *sources = NEW(struct source_files, 1);
-    *sources =
-        (struct source_files){profile, directory, notes, may_fetch ? debuginfod_new() : NULL};
+    *sources = (struct source_files){view, directory, notes, may_fetch ? debuginfod_new() : NULL};
     return sources;
 }
 
-/* Text does not tell when its binary was built. But that was before the text was written, and no
- * later than the binary that is there now. */
-static int64_t built_ns_of(const struct mapping *mapping, int64_t input_ns)
+/* By when the code had run: before its input was written, and by the clock of its samples. The
+ * second holds only if they are of this machine. */
+struct deadlines {
+    int64_t written_ns, sampled_ns;
+};
+
+static struct deadlines deadlines_of(const struct column *column)
+{
+    struct deadlines deadlines = {INT64_MAX, INT64_MAX};
+    for (size_t i = column->first_run; i < column->first_run + column->run_count; i++) {
+        const struct metric *metric = column->metrics[i];
+        if (metric && metric->input->written_ns)
+            deadlines.written_ns = MIN(deadlines.written_ns, metric->input->written_ns);
+        if (metric && (metric_fields(metric) & FIELD_TIME))
+            deadlines.sampled_ns =
+                MIN(deadlines.sampled_ns, latest_wall_time_of(metric->counts.last_time_ns));
+    }
+    return deadlines;
+}
+
+/* Text does not tell when its binary was built. But that was no later than the one that is there
+ * now, which also suggests that it was recorded here. */
+static int64_t built_ns_of(const struct mapping *mapping, struct deadlines deadlines)
 {
     struct file_times binary;
     if (mapping && mapping->built_ns)
-        return mapping->built_ns;
-    return mapping && file_times_of(mapping->path, &binary) ? MIN(binary.written_ns, input_ns)
-                                                            : input_ns;
+        return MIN(mapping->built_ns, deadlines.written_ns);
+    return mapping && file_times_of(mapping->path, &binary)
+               ? MIN(binary.written_ns, MIN(deadlines.written_ns, deadlines.sampled_ns))
+               : deadlines.written_ns;
+}
+
+/* By frame id. Beside a baseline, source is quoted as it is after the change. */
+static bool *find_unquoted_frames(const struct view *view)
+{
+    bool *is_unquoted = NEW(bool, view->function_of.count);
+    if (!first_column(view)->baseline)
+        return is_unquoted;
+    memset(is_unquoted, true, view->function_of.count);
+    for (const struct row *row = view->rows; row < view->rows + view->row_count; row++)
+        for (uint32_t level = 0; !row_column(view, row) && level < row_stack(view, row)->depth;
+             level++)
+            is_unquoted[row_stack(view, row)->frames[level]] = false;
+    return is_unquoted;
 }
 
 /* A file's time is that of the earliest build that has its code. */
 static void list_files(struct source_files *sources)
 {
-    const struct profile *profile = sources->profile;
-    int64_t input_ns = INT64_MAX;
-    for (size_t i = 0; i < profile->inputs.count; i++)
-        if (profile->inputs.items[i].written_ns)
-            input_ns = MIN(input_ns, profile->inputs.items[i].written_ns);
+    const struct profile *profile = sources->view->profile;
+    struct deadlines deadlines = deadlines_of(first_column(sources->view));
+    bool *is_unquoted = find_unquoted_frames(sources->view);
     struct interner pairs = {0};
     for (const struct frame *frame = profile->frames.items;
          frame < profile->frames.items + profile->frames.count; frame++) {
         bool is_new = false;
-        if (frame->file)
+        if (frame->file && !is_unquoted[frame - profile->frames.items])
             interner_put(&pairs, (const void *[]){frame->file, frame->mapping}, sizeof(void *[2]),
                          &is_new);
         if (!is_new)
@@ -70,11 +103,12 @@ static void list_files(struct source_files *sources)
         if (is_new)
             ARRAY_PUSH(sources->files, (struct source_file){INT64_MAX});
         struct source_file *file = &sources->files.items[id];
-        file->built_ns = MIN(file->built_ns, built_ns_of(frame->mapping, input_ns));
+        file->built_ns = MIN(file->built_ns, built_ns_of(frame->mapping, deadlines));
         if (frame->mapping && compare_strings(frame->mapping->build_id, file->build_id) > 0)
             file->build_id = frame->mapping->build_id;
     }
     interner_release(&pairs);
+    free(is_unquoted);
 }
 
 /* A base name that two files share says nothing, and is marked so. */
@@ -172,7 +206,10 @@ const char *source_line(struct source_files *sources, const char *file, uint32_t
         return NULL;
     if (!sources->files.count)
         list_files(sources);
-    uint32_t id = interner_find(&sources->index, file, strlen(file))->value;
+    const struct interned *listed = interner_find(&sources->index, file, strlen(file));
+    if (!listed)
+        return NULL;
+    uint32_t id = listed->value;
     if (!sources->files.items[id].was_sought)
         load(sources, file, &sources->files.items[id]);
     sources->files.items[id].was_sought = true;

@@ -3,13 +3,13 @@
 #ifndef REPORT_SOURCE_TEXT_H
 #define REPORT_SOURCE_TEXT_H
 
-#include "profile/profile.h"
+#include "query/view.h"
 
 struct source_files;
 
 /* Borrows its arguments. `directory` is searched first, and may be NULL. With `may_fetch`, what is
  * missing or has changed is asked of debuginfod, by the build id of the frames' mapping. */
-struct source_files *source_files_new(const struct profile *profile, const char *directory,
+struct source_files *source_files_new(const struct view *view, const char *directory,
                                       bool may_fetch, struct notes *notes);
 void source_files_free(struct source_files *sources);
 

@@ -167,3 +167,12 @@ bool started_in_time(const struct provenance *provenance, uint64_t since_boot_ns
     return is_running_release(provenance) &&
            started_ns <= wall_time_of(provenance, provenance->last_ns, started_ns).latest_ns;
 }
+
+int64_t latest_wall_time_of(uint64_t recorded_ns)
+{
+    int64_t time_ns = (int64_t)MIN(recorded_ns, INT64_MAX / 4), now_ns = clock_ns(CLOCK_REALTIME),
+            error_ns;
+    int64_t guess_ns = now_ns - (clock_ns(CLOCK_MONOTONIC) - time_ns);
+    int64_t age_ns = perf_clock_age(time_ns, guess_ns, &error_ns);
+    return age_ns < 0 ? INT64_MAX : now_ns - age_ns + age_ns / CLOCK_TOLERANCE + error_ns;
+}

@@ -17,4 +17,8 @@ enum file_age file_age_of(const struct provenance *provenance, const struct iden
 /* Whether a process that started so long after this machine's boot can be in the recording. */
 bool started_in_time(const struct provenance *provenance, uint64_t since_boot_ns);
 
+/* For a time on perf's own clock, if it is of this machine; in any earlier boot it was before that.
+ */
+int64_t latest_wall_time_of(uint64_t recorded_ns);
+
 #endif
