@@ -18,7 +18,7 @@ static const char summary[] =
     "  " PROGRAM " -i perf.data --report functions     what costs most?\n"
     "  " PROGRAM " -i perf.data parse lex emit         the share of each\n"
     "  " PROGRAM " -i perf.data -o profile.html        a page to explore or attach\n"
-    "  " PROGRAM " --baseline 'before/*' -i 'after/*'  did anything get slower?\n";
+    "  " PROGRAM " --before old/bench --after ./bench  did anything get slower?\n";
 
 static const char statuses[] =
     "\nExit status:\n"

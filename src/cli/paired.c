@@ -65,8 +65,9 @@ static bool look(struct session *session, struct error *err)
     struct answers answers = {profile, &plan->options->report, &notes};
     const struct view *view = NULL;
     const struct report *report = NULL;
+    atomic_uint_fast64_t bytes_read = 0;
     struct read_options options = plan->read;
-    options.progress_bytes = &(atomic_uint_fast64_t){0};
+    options.progress_bytes = &bytes_read;
     bool ok = read_inputs(profile, &plan->paths, 0, &options, err) &&
               profile_finish(profile, err) && check_inputs(profile, plan->paths.count, plan, err) &&
               (view = answers_view(&answers, &plan->verdict, err)) &&

@@ -94,11 +94,12 @@ static void save_side(void *context, size_t side)
     const struct format *format = format_of_name(".pb.gz");
     struct query query = {.is_for_saving = true,
                           .threads = MAX(plan->read.threads / PAIR_SIDES, 1)};
+    atomic_uint_fast64_t bytes_read = 0;
     struct read_options options = plan->read;
     options.filter = (struct sample_filter){0};
     options.needs = query_needs(&query) | format->needs;
     options.threads = query.threads;
-    options.progress_bytes = &(atomic_uint_fast64_t){0};
+    options.progress_bytes = &bytes_read;
 
     const char *recording = saving->pairs->sides[side].recording.data;
     struct profile *profile = profile_new(1);
