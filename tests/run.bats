@@ -19,6 +19,11 @@ teardown() {
     [[ -z $(ls -A private) ]]
 }
 
+# share NAME: its total, as a whole percentage, in the JSON of `functions`.
+share() {
+    jq --arg name "$1" '[.functions[] | select(.name | test($name)).total_percent] | max | floor' <<<"$output"
+}
+
 @test "records the command, and keeps its output out of the result" {
     require_perf
     pcg --report functions -f json --frequency 999 --run ./wordcount 2000000
@@ -123,11 +128,6 @@ expect_kept() {
     pcg -o steps --run sh steps
     expect_refusal 'steps is also an input'
     [[ $(<steps) == true ]]
-}
-
-# share NAME: its total, as a whole percentage, in the JSON of `functions`.
-share() {
-    jq --arg name "$1" '[.functions[] | select(.name | test($name)).total_percent] | max | floor' <<<"$output"
 }
 
 @test "stacks are whole without frame pointers, and in deep recursion" {

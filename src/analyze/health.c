@@ -114,8 +114,17 @@ static uint32_t recorded_depth(const struct examiner *examiner, const struct sta
 
 static void examine(struct examiner *examiner, const struct stack *stack, uint64_t samples)
 {
-    struct mixture mixture = mixture_of(examiner, stack);
+    /* A wait's leaf is ours, and one without a stack has a warning of its own. */
+    struct stack recorded = *stack;
+    if (frame_is_wait(&examiner->profile->frames.items[stack->frames[0]])) {
+        recorded.frames++;
+        recorded.depth--;
+        stack = &recorded;
+    }
     examiner->samples += samples;
+    if (!stack->depth)
+        return;
+    struct mixture mixture = mixture_of(examiner, stack);
     examiner->mixed_samples += mixture.has_own && mixture.has_other ? samples : 0;
 
     unsigned leaf = role_at(examiner, stack, 0);

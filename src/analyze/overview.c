@@ -106,8 +106,10 @@ uint64_t overview_duration_ns(const struct view *view)
     uint64_t duration_ns = 0;
     for (size_t i = 0; i < view->profile->inputs.count; i++) {
         const struct metric *metric = first_column(view)->metrics[i];
-        bool has_times = metric && metric->counts.kept && metric->counts.first_time_ns != NO_TIME;
-        duration_ns += has_times ? metric->counts.last_time_ns - metric->counts.first_time_ns
+        bool has_times =
+            metric && metric->counts.kept && metric->counts.first_time_ns < UNTIMED_FROM_NS;
+        duration_ns += has_times ? MAX(metric->counts.last_time_ns, metric->counts.end_ns) -
+                                       metric->counts.first_time_ns
                                  : view->profile->inputs.items[i].duration_ns;
     }
     return duration_ns;
@@ -134,4 +136,14 @@ struct stack_limits overview_limits(const struct view *view, const struct column
         limits.dumps_with_gaps += metric->counts.dumps_with_gaps;
     }
     return limits;
+}
+
+struct time_span overview_span(const struct profile *profile)
+{
+    struct time_span all = {NO_TIME, 0};
+    for (size_t i = 0; i < profile->inputs.count; i++) {
+        struct time_span span = input_span(&profile->inputs.items[i]);
+        all = (struct time_span){MIN(all.first_ns, span.first_ns), MAX(all.last_ns, span.last_ns)};
+    }
+    return all;
 }

@@ -26,6 +26,7 @@ share_list overview_threads(const struct view *view);
 
 /* From each input's first sample to its last, added up; 0 if that is not known. */
 uint64_t overview_duration_ns(const struct view *view);
+struct time_span overview_span(const struct profile *profile);
 uint64_t overview_lost_events(const struct profile *profile);
 
 /* Where the recorder cut stacks, over the inputs that have samples. See struct metric. */

@@ -26,6 +26,9 @@ pid_t process_fork(int *socket, struct error *err);
 /* Waits for the child to end, and returns its status as waitpid gives it: 0 is success. */
 int process_wait(pid_t child);
 
+/* The CPU time of all the children that have been waited for, and of theirs. */
+double process_children_seconds(void);
+
 /* Appends "exited with status 3" or "was ended by signal 9 (Killed)". */
 void process_describe_status(int status, struct buffer *out);
 

@@ -7,6 +7,7 @@
 #include "analyze/health.h"
 #include "analyze/near_names.h"
 #include "base/escape.h"
+#include "profile/event.h"
 
 #define LISTED_SHARES 8
 #define LISTED_FUNCTIONS 3
@@ -178,6 +179,30 @@ static void note_event(struct notes *notes, const struct view *view, bool is_nam
                          "samples counts each sample as 1");
 }
 
+static void warn_of_waits(struct notes *notes, const struct input *input,
+                          const struct sample_filter *filter)
+{
+    const struct wait_facts *waits = &input->waits;
+    if (2 * waits->stackless_ns > waits->all_ns)
+        notes_add(notes,
+                  "warning: %.0f%% of the time waited has no stack. That needs `perf record -e "
+                  "context-switches/period=1/`, "
+                  "which others than root get after `sudo sysctl kernel.perf_event_paranoid=1`; a "
+                  "wait that began before the recording has none",
+                  percent_of(waits->stackless_ns, waits->all_ns));
+    if (waits->dropped_ns > waits->all_ns / SAMPLES_PER_HARMLESS_LOSS)
+        notes_add(notes,
+                  "warning: %.3f s of waits are left out, since records were lost during them",
+                  (double)waits->dropped_ns / NS_PER_SECOND);
+    if (waits->idle_threads > 1 && 2 * waits->idle_ns > waits->all_ns && !filter->tids.count &&
+        !filter->commands.count)
+        notes_add(notes,
+                  "note: %.0f%% of the time waited is in %zu threads that hardly ran; --tid %s "
+                  "keeps only the busy ones",
+                  percent_of(waits->idle_ns, waits->all_ns), waits->idle_threads,
+                  waits->busy_threads);
+}
+
 static uint64_t samples_of(share_list list)
 {
     uint64_t samples = 0;
@@ -288,6 +313,10 @@ void advise_on_documents(struct notes *notes, const struct document *documents, 
     if (is_whole && has_percentages)
         note_hidden_caller(notes, view);
     note_event(notes, view, is_named);
+    bool has_waits = event_has_waits(first_column(view)->event);
+    if (has_waits)
+        warn_of_waits(notes, &view->profile->inputs.items[view->profile->inputs.count - 1],
+                      &plan->read.filter);
     note_other_commands(notes, view);
     for (size_t i = 0; (is_whole || !shown.samples) && i < view->symbols.count; i++)
         note_symbol(notes, view, &view->symbols.items[i]);
@@ -295,6 +324,6 @@ void advise_on_documents(struct notes *notes, const struct document *documents, 
         note_no_match(notes, view, view->query->onlys.items[i]);
     for (size_t i = 0; i < view->budgets.count; i++)
         note_symbol(notes, view, &view->budgets.items[i]);
-    if (has_percentages && !plan_judges(plan))
+    if (has_percentages && !plan_judges(plan) && !has_waits)
         warn_of_few_samples(notes, view);
 }

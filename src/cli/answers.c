@@ -4,7 +4,8 @@
  * but its reports read the direction from it. */
 static bool are_alike(const struct query *a, const struct query *b)
 {
-    return a->events.count == b->events.count && a->use == b->use && a->reverse == b->reverse &&
+    return a->events.count == b->events.count && a->use == b->use &&
+           a->prefers_wall == b->prefers_wall && a->reverse == b->reverse &&
            a->is_for_saving == b->is_for_saving && a->agrees_on_inlining == b->agrees_on_inlining;
 }
 

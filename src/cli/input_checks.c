@@ -53,6 +53,7 @@ static bool check_fields(const struct view *view, const struct plan *plan, struc
         {filter->tids.count > 0, FIELD_TID, "--tid"},
         {filter->cpus.count > 0, FIELD_CPU, "--cpu"},
         {filter->has_time, FIELD_TIME, "--time"},
+        {plan->kind->make == make_timeline, FIELD_TIME, "this report"},
         {query->weight == WEIGHT_PERIOD, FIELD_PERIOD, "--weight period"},
         {query->grouping == GROUP_PID, FIELD_PID, "--by pid"},
         {query->grouping == GROUP_TID, FIELD_TID, "--by tid"},
@@ -106,10 +107,12 @@ static bool fail_for_filters(const struct view *view, const struct sample_filter
         return false;
     }
     if (filter->has_time)
-        return fail(
-            err, "no samples are left by the filters; for --time, the samples go from %.6f to %.6f",
-            (double)counts->first_time_ns / NS_PER_SECOND,
-            (double)counts->last_time_ns / NS_PER_SECOND);
+        return fail(err,
+                    "no samples are left by the filters; for --time, the samples go from %.6f to "
+                    "%.6f, which is +%.6f",
+                    (double)counts->first_time_ns / NS_PER_SECOND,
+                    (double)counts->last_time_ns / NS_PER_SECOND,
+                    (double)(counts->last_time_ns - counts->first_time_ns) / NS_PER_SECOND);
     return fail(err,
                 "no samples are left by --pid, --tid or --cpu; --report info lists the threads");
 }
@@ -125,7 +128,9 @@ bool check_samples(const struct view *view, const struct plan *plan, struct erro
         empty = metric && metric->counts.kept ? empty : &profile->inputs.items[i];
     }
     if (!sum.seen && options_record(plan->options))
-        return fail(err, "no samples were recorded: the %s ended too soon, or only slept",
+        return fail(err,
+                    "no samples were recorded: the %s ended too soon, or only slept; --event wall "
+                    "shows where it waits",
                     plan->options->record.process ? "process" : "command");
     if (!sum.seen)
         return check_forgotten_input(&view->query->symbols, NULL, err) &&

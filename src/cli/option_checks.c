@@ -1,6 +1,7 @@
 #include "cli/option_checks.h"
 
 #include "cli/spared_files.h"
+#include "profile/event.h"
 
 static const char *name_of(const struct plan *plan, const struct target *target)
 {
@@ -79,6 +80,8 @@ bool check_recording(const struct options *options, struct error *err)
     if (options_record(options) && (options->inputs.count || (record->command && record->process)))
         return fail(err, "%s makes the input, so %s makes no sense with it", maker,
                     options->inputs.count ? "-i" : "--attach");
+    if (record->together && events_have_waits(&options->query.events))
+        return fail(err, "--together stops each command in turn, so it cannot measure waits");
     if (!record->before && (record->together || record->max_seconds > 0))
         return fail(err, "--together and --max-time are for --before and --after");
     if (!options_record(options) &&

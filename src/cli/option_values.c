@@ -134,18 +134,33 @@ static bool read_seconds(struct span text, uint64_t *ns)
     return true;
 }
 
+static bool read_limit(struct span text, struct time_limit *limit)
+{
+    text = span_trim(text);
+    limit->base = span_drop_prefix(&text, "+")   ? TIME_FROM_START
+                  : span_drop_suffix(&text, "%") ? TIME_AS_SHARE
+                                                 : TIME_OF_CLOCK;
+    return read_seconds(text, &limit->ns) && (text.size || limit->base == TIME_OF_CLOCK) &&
+           (limit->base != TIME_AS_SHARE || limit->ns <= 100 * (uint64_t)NS_PER_SECOND);
+}
+
 bool parse_time(const struct option_row *row, const char *text, struct options *options,
                 struct error *err)
 {
     struct sample_filter *filter = destination(row, options);
     struct span to = span_of(text), from = span_split(&to, ',');
     filter->has_time = true;
-    filter->from_ns = 0;
-    filter->to_ns = UINT64_MAX;
-    if (!strchr(text, ',') || !read_seconds(span_trim(from), &filter->from_ns) ||
-        !read_seconds(span_trim(to), &filter->to_ns))
-        return fail(err, "'%s' is not FROM,TO in seconds, such as 812.1,812.35 or 812.1,", text);
-    return filter->from_ns <= filter->to_ns || fail(err, "'%s' ends before it starts", text);
+    filter->from.ns = 0;
+    filter->to.ns = UINT64_MAX;
+    if (!strchr(text, ',') || !read_limit(from, &filter->from) || !read_limit(to, &filter->to))
+        return fail(err,
+                    "'%s' is not FROM,TO in seconds, such as 812.1,812.35 or 812.1, or +2,+2.5 "
+                    "from the start, or 50%%,75%%",
+                    text);
+    if (from.size && to.size && filter->from.base != filter->to.base)
+        return fail(err, "the two ends of '%s' must be of one kind, as in +2,+2.5 or 50%%,75%%",
+                    text);
+    return filter->from.ns <= filter->to.ns || fail(err, "'%s' ends before it starts", text);
 }
 
 /* The last "=" counts, since a symbol may be operator==. */

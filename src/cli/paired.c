@@ -137,7 +137,7 @@ static void note_waiting(struct session *session)
     if (after->waited_seconds - before->waited_seconds > NOTED_WAITING * before->all_seconds)
         notes_add(&session->plan->notes,
                   "warning: the command of --after spends more time waiting, and takes %.1f times "
-                  "as long; the verdict is of CPU time alone",
+                  "as long; the verdict is of CPU time alone, and --event wall counts both",
                   after->all_seconds / before->all_seconds);
 }
 
@@ -152,11 +152,12 @@ bool record_pairs(struct plan *plan, const char *directory, struct error *err)
     message_show_progress(NULL);
     if (session.pairs.failed)
         message_print_log(session.pairs.failed->log.data);
-    if (ok && plan->paths.count && session.verdict == VERDICT_INCONCLUSIVE && !options->together)
+    if (ok && plan->paths.count && session.verdict == VERDICT_INCONCLUSIVE && !options->together &&
+        !plan->read.wants_waits)
         notes_add(
             &plan->notes,
             "note: --together has far less noise, if the two commands share no files or ports");
-    if (ok && plan->paths.count)
+    if (ok && plan->paths.count && !plan->read.wants_waits)
         note_waiting(&session);
     pairs_end(&session.pairs);
     saved_runs_release(&session.saved);

@@ -3,6 +3,7 @@
 #include "cli/file_names.h"
 #include "cli/leftovers.h"
 #include "cli/option_checks.h"
+#include "profile/event.h"
 #include "read/io/paths.h"
 
 /* With one output -f has the last word; with several, it is for those whose names do not tell. */
@@ -84,7 +85,8 @@ static struct query first_query(const struct options *options)
         query.weight = WEIGHT_SAMPLES;
     }
     /* One --event is the recording's default, whatever perf has made of its name. */
-    if (options_record(options) && query.events.count == 1 && !options->baselines.count)
+    if (options_record(options) && query.events.count == 1 && !options->baselines.count &&
+        !events_have_waits(&query.events))
         query.events.count = 0;
     return query;
 }
@@ -103,6 +105,7 @@ static void complete_target(struct plan *plan, struct target *target)
     query->reverse &= (target->uses & USES_REVERSE) != 0;
     query->is_for_saving = target->make == make_saved_stacks;
     query->rename.splits_unnamed = target->make == make_lines;
+    query->prefers_wall = target->make == make_trace;
     query->agrees_on_inlining = target->make != make_samples;
     if (!(target->uses & USES_EVENTS))
         query->events.count = MIN(query->events.count, 1);
@@ -118,6 +121,7 @@ bool plan_make(struct plan *plan, const struct options *options, struct error *e
 {
     *plan = (struct plan){options, choose_kind(options), .verdict = first_query(options),
                           .read = options->read};
+    plan->read.wants_waits = events_have_waits(&plan->verdict.events);
     plan->verdict.compares_runs = options_have_baseline(options) || plan_judges(plan);
     plan->read.filter.events = plan->verdict.events;
     if (!check_recording(options, err) || !add_targets(plan, err) || !find_inputs(plan, err))

@@ -96,7 +96,10 @@ static void save_side(void *context, size_t side)
                           .threads = MAX(plan->read.threads / PAIR_SIDES, 1)};
     atomic_uint_fast64_t bytes_read = 0;
     struct read_options options = plan->read;
-    options.filter = (struct sample_filter){0};
+    /* The runner only waits for the command, which is none of the command's waiting. */
+    int32_t runner = saving->pairs->sides[side].runner.pid;
+    options.filter = (struct sample_filter){
+        .pids = {(struct number_range[]){{0, runner - 1}, {runner + 1, INT32_MAX}}, 2}};
     options.needs = query_needs(&query) | format->needs;
     options.threads = query.threads;
     options.progress_bytes = &bytes_read;

@@ -26,6 +26,7 @@ struct collector {
     const struct follower *follower;
     unsigned needs;
     bool filters_numbers;
+    struct held_part *held;
 
     size_t input;
     uint64_t order;
@@ -48,14 +49,32 @@ struct collector *collector_new(struct profile *profile, const struct sample_fil
 {
     struct collector *collector = NEW(struct collector, 1);
     collector->profile = profile;
-    collector->filter = filter;
     collector->follower = follower;
     collector->needs = needs;
+    collector_set_filter(collector, filter);
+    collector->unknown_frame = NO_FRAME;
+    collector->table.keeps_times = needs & (NEED_TIMES | NEED_SLOTS);
+    collector->table.merges_times = !(needs & NEED_TIMES);
+    return collector;
+}
+
+void collector_set_filter(struct collector *collector, const struct sample_filter *filter)
+{
+    collector->filter = filter;
     collector->filters_numbers =
         filter->pids.count || filter->tids.count || filter->cpus.count || filter->has_time;
-    collector->unknown_frame = NO_FRAME;
-    collector->table.keeps_times = needs & NEED_TIMES;
-    return collector;
+}
+
+void collector_hold(struct collector *collector, struct held_part *part)
+{
+    collector->held = part;
+}
+
+void collector_add_switch(struct collector *collector, enum held_kind kind,
+                          const struct sample *sample)
+{
+    if (collector->held)
+        held_add(collector->held, kind, sample, collector->order, NULL, 0);
 }
 
 void collector_begin_input(struct collector *collector, size_t input)
@@ -128,7 +147,7 @@ static bool passes(const struct collector *collector, const struct sample_source
 
 bool collector_wants(struct collector *collector, const struct sample *sample)
 {
-    return passes(collector, source_of(collector, sample), sample);
+    return collector->held || passes(collector, source_of(collector, sample), sample);
 }
 
 static void enter_input(struct collector *collector, struct sample_source *source)
@@ -154,6 +173,8 @@ static unsigned fields_of(const struct sample *sample)
 
 bool collector_accepts(struct collector *collector, const struct sample *sample)
 {
+    if (collector->held)
+        return true;
     struct sample_source *source = source_of(collector, sample);
     if (source->input != collector->input)
         enter_input(collector, source);
@@ -176,6 +197,11 @@ static void count_kept(struct collector *collector, const struct sample *sample,
     if (sample->has_period && sample->count > 1) {
         least = sample->period / sample->count;
         most = least + (sample->period % sample->count != 0);
+    }
+    if (sample->time_ns < UNTIMED_FROM_NS) {
+        counts->start_ns = MIN(counts->start_ns, sample->time_ns);
+        counts->end_ns =
+            MAX(counts->end_ns, sample->time_ns + (sample->is_wait ? sample->period : 0));
     }
     counts->kept += sample->count;
     counts->weight += weight;
@@ -219,6 +245,10 @@ bool collector_add(struct collector *collector, const struct sample *sample, con
     uint64_t weight = sample->has_period ? sample->period : sample->count + sample->shortfall;
     if (depth > MAX_STACK_DEPTH)
         return fail(err, "a stack is deeper than the limit of %d frames", MAX_STACK_DEPTH);
+    if (collector->held) {
+        held_add(collector->held, HELD_SAMPLE, sample, collector->order, frames, depth);
+        return true;
+    }
     if (!add_weight(&collector->total_samples, sample->count) ||
         !add_weight(&collector->total_weight, weight))
         return fail(err, WEIGHTS_OVERFLOW);
@@ -231,7 +261,8 @@ bool collector_add(struct collector *collector, const struct sample *sample, con
                                           .flags = FRAME_UNKNOWN});
     row_table_add(&collector->table, sample, depth ? frames : &collector->unknown_frame,
                   (uint32_t)MAX(depth, 1), collector->accepted->context,
-                  (struct timed_sample){collector->order, sample->time_ns, sample->count, weight});
+                  (struct timed_sample){collector->order, sample->time_ns, sample->count, weight,
+                                        .is_wait = sample->is_wait});
     return !collector->follower || feed_follower(collector, err);
 }
 

@@ -4,7 +4,7 @@
 #ifndef PROFILE_COLLECTOR_H
 #define PROFILE_COLLECTOR_H
 
-#include "profile/sample.h"
+#include "profile/held.h"
 
 /* Gets the profile now and then while it is read, with the rows that have come since it last took
  * any. It sets *is_taken to have those dropped. There must be one collector, and NEED_TIMES. */
@@ -22,6 +22,16 @@ struct collector *collector_new(struct profile *profile, const struct sample_fil
 /* Samples between these two calls belong to that input; the second adds the counts to it. */
 void collector_begin_input(struct collector *collector, size_t input);
 void collector_end_input(struct collector *collector);
+
+/* While it has a part, all samples go there, unfiltered and uncounted. NULL ends that. */
+void collector_hold(struct collector *collector, struct held_part *part);
+
+/* Anything but a sample, which counts only while samples are held. */
+void collector_add_switch(struct collector *collector, enum held_kind kind,
+                          const struct sample *sample);
+
+/* It may differ from the one before only in its numbers and times. */
+void collector_set_filter(struct collector *collector, const struct sample_filter *filter);
 
 /* The samples from now on come after those of any lower number, whichever thread has them. */
 void collector_set_order(struct collector *collector, uint64_t order);

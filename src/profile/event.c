@@ -132,3 +132,22 @@ bool event_is_timelike(const char *event)
     static const char *const stems[] = {"cpu-clock", "cycles", "ref-cycles", "cpu", "wall"};
     return is_in(usual_stem(event), stems, COUNT_OF(stems));
 }
+
+bool event_has_waits(const char *event)
+{
+    return span_is(span_of(event), EVENT_WALL) || span_is(span_of(event), EVENT_OFF_CPU);
+}
+
+bool events_have_waits(const string_list *events)
+{
+    bool have_waits = false;
+    for (size_t i = 0; i < events->count; i++)
+        have_waits |= event_has_waits(events->items[i]);
+    return have_waits;
+}
+
+bool event_is_switch(const char *event)
+{
+    return span_is(usual_stem(event), "context-switches") ||
+           span_is(usual_stem(event), "sched:sched_switch");
+}

@@ -6,6 +6,11 @@
 
 #include "profile/profile.h"
 
+/* These two are worked out from a recording's switches; see profile/waits.h. */
+#define EVENT_WALL "wall"
+#define EVENT_OFF_CPU "off-cpu"
+#define EVENT_BPF_OFF_CPU "offcpu-time" /* of `perf record --off-cpu` */
+
 /* The name under which an event counts: all kinds of core of one CPU share one. */
 const char *event_name(struct profile *profile, struct span recorded);
 
@@ -27,5 +32,12 @@ unsigned event_levels(const char *event);
 /* Whether its periods are nanoseconds; whether its samples stand for time. NULL is neither. */
 bool event_is_clock(const char *event);
 bool event_is_timelike(const char *event);
+
+/* Whether it is one of the two above; whether its samples are taken as a thread leaves the CPU. */
+bool event_has_waits(const char *event);
+bool event_is_switch(const char *event);
+
+/* Whether any of them has waits. */
+bool events_have_waits(const string_list *events);
 
 #endif

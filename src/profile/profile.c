@@ -189,6 +189,35 @@ struct metric *input_list_metric(struct input *input, const char *event)
     return metric;
 }
 
+void input_list_first(struct input *input, const char *event)
+{
+    struct metric *metric = input_metric(input, event), **metrics = input->metrics.items;
+    size_t at = 0;
+    while (metrics[at] != metric)
+        at++;
+    input->listed_metrics += at >= input->listed_metrics;
+    for (; at > 0; at--)
+        metrics[at] = metrics[at - 1];
+    metrics[0] = metric;
+    for (uint32_t i = 0; i < input->metrics.count; i++)
+        interner_find(&input->metric_index, (const void *)&metrics[i]->event, sizeof(char *))
+            ->value = i;
+}
+
+struct time_span input_span(const struct input *input)
+{
+    if (input->last_ns)
+        return (struct time_span){input->first_ns, input->last_ns};
+    struct time_span span = {NO_TIME, 0};
+    for (size_t i = 0; i < input->metrics.count; i++) {
+        const struct sample_counts *counts = &input->metrics.items[i]->counts;
+        if (counts->first_time_ns < UNTIMED_FROM_NS)
+            span = (struct time_span){MIN(span.first_ns, counts->first_time_ns),
+                                      MAX(span.last_ns, counts->last_time_ns)};
+    }
+    return span;
+}
+
 uint64_t input_samples_seen(const struct input *input)
 {
     uint64_t seen = 0;
@@ -220,6 +249,8 @@ void sample_counts_add(struct sample_counts *sum, const struct sample_counts *mo
     sum->dumps_with_gaps += more->dumps_with_gaps;
     sum->first_time_ns = MIN(sum->first_time_ns, more->first_time_ns);
     sum->last_time_ns = MAX(sum->last_time_ns, more->last_time_ns);
+    sum->start_ns = MIN(sum->start_ns, more->start_ns);
+    sum->end_ns = MAX(sum->end_ns, more->end_ns);
     sum->least_period = MIN(sum->least_period, more->least_period);
     sum->most_period = MAX(sum->most_period, more->most_period);
 }

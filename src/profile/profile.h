@@ -18,8 +18,11 @@
 #define NO_FRAME UINT32_MAX
 #define NO_NUMBER INT32_MIN /* for a pid, tid or cpu; -1 is a value that perf prints */
 #define NO_TIME UINT64_MAX
+#define UNTIMED_FROM_NS (UINT64_MAX << 32) /* perf gives such times to sums that have none */
 #define NS_DIGITS 9
 #define US_DIGITS 6
+#define BLOCKED_NAME "[blocked]" /* the innermost frame of a wait */
+#define PREEMPTED_NAME "[preempted]"
 #define UNIT_NANOSECONDS "nanoseconds"
 #define UNIT_BYTES "bytes"
 #define UNIT_PARTS "samples/" /* and a power of ten, for counts with fractions */
@@ -40,6 +43,7 @@ enum need {
     NEED_LINES = 1 << 6,     /* file and line, and when the binary was built */
     NEED_ADDRESSES = 1 << 7, /* each frame's, with its mapping's build id and extent */
     NEED_REPAIR = 1 << 8,    /* the callers that frameless functions hide */
+    NEED_SLOTS = 1 << 9, /* as NEED_TIMES, but a row's samples that are close in time may be one */
 };
 
 /* A binary, the kernel, or other memory that holds code. All but the path may be unknown. */
@@ -92,11 +96,16 @@ struct row {
     uint64_t weight; /* the samples' periods, or without those their count */
 };
 
+/* With NEED_SLOTS, samples are merged only within an aligned slot of a power of two nanoseconds, of
+ * which at least this many fit between the first and the last kept sample. */
+#define LEAST_SLOTS 256
+
 /* One sample, or the several that one line of a saved profile stands for. */
 struct timed_sample {
     uint64_t order; /* of the input, and then within it */
     uint64_t time_ns, samples, period;
-    size_t row;
+    uint32_t row;
+    bool is_wait; /* it lasts for its period */
 };
 
 /* What an input's samples carry, named as in `perf script --fields`. */
@@ -128,12 +137,15 @@ struct sample_counts {
     unsigned fields;
     uint64_t seen, kept, weight;          /* the last is of those kept */
     uint64_t first_time_ns, last_time_ns; /* of those seen */
+    uint64_t start_ns, end_ns;            /* of those kept; a wait ends after its period */
     uint64_t least_period, most_period;   /* of those kept */
     uint64_t dumps_too_small;             /* kept samples whose stack outran dump_bytes */
     uint64_t dumps_with_gaps; /* those of them where an untouched page ended the dump early */
 };
 
-#define NO_SAMPLES ((struct sample_counts){.first_time_ns = NO_TIME, .least_period = UINT64_MAX})
+#define NO_SAMPLES                                                                                 \
+    ((struct sample_counts){                                                                       \
+        .first_time_ns = NO_TIME, .start_ns = NO_TIME, .least_period = UINT64_MAX})
 
 void sample_counts_add(struct sample_counts *sum, const struct sample_counts *more);
 
@@ -151,6 +163,14 @@ struct metric {
 /* How often something happened in an input, and on which line first (0 if it has no lines). */
 struct incidents {
     uint64_t count, first_line;
+};
+
+/* What a user should know of the waits that were worked out for an input. */
+struct wait_facts {
+    uint64_t all_ns, stackless_ns, idle_ns; /* the last is that of threads that hardly ran */
+    uint64_t dropped_ns;                    /* beside lost records; not in the others */
+    size_t idle_threads;
+    const char *busy_threads; /* as --tid takes them */
 };
 
 /* Where a process has named its generated code. */
@@ -177,6 +197,9 @@ struct input {
     uint64_t duration_ns;  /* where the samples have no times to tell it */
     const char *pair;      /* the same for the two runs that were recorded as a pair; or NULL */
     uint64_t executions;   /* of its command, for one of those */
+    uint64_t first_ns,
+        last_ns; /* of all its records, where it has more than samples; otherwise 0 */
+    struct wait_facts waits;
     struct incidents lost_events, unread_lines;
     ARRAY(struct jit_file) jit_files; /* they need not exist */
     struct notes notes;
@@ -261,6 +284,22 @@ static inline unsigned metric_fields(const struct metric *metric)
 static inline const char *frame_dso(const struct frame *frame)
 {
     return frame->mapping ? frame->mapping->path : NULL;
+}
+
+/* When the input starts and ends; the first is NO_TIME if it has no times. */
+struct time_span {
+    uint64_t first_ns, last_ns;
+};
+
+struct time_span input_span(const struct input *input);
+
+/* Makes that event the input's default. */
+void input_list_first(struct input *input, const char *event);
+
+static inline bool frame_is_wait(const struct frame *frame)
+{
+    return frame->name[0] == '[' &&
+           (strcmp(frame->name, BLOCKED_NAME) == 0 || strcmp(frame->name, PREEMPTED_NAME) == 0);
 }
 
 /* Whether all within this frame is the work of a hardware interrupt, and none of the program's. */

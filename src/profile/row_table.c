@@ -53,6 +53,29 @@ static uint32_t row_of(struct row_table *table, const struct waiting_sample *sam
     return known->value;
 }
 
+/* Slots widen as more time is seen, so a row has only some hundreds for each doubling of that. */
+static bool merge_timed(struct row_table *table, const struct timed_sample *timed)
+{
+    uint64_t end_ns = timed->time_ns + (timed->is_wait ? timed->period : 0);
+    if (timed->time_ns < UNTIMED_FROM_NS) {
+        table->least_ns = table->most_ns ? MIN(table->least_ns, timed->time_ns) : timed->time_ns;
+        table->most_ns = MAX(table->most_ns, timed->time_ns);
+    }
+    if (timed->row == table->last_timed.count) {
+        ARRAY_PUSH(table->last_timed, table->timed.count);
+        return false;
+    }
+    struct timed_sample *last = &table->timed.items[table->last_timed.items[timed->row]];
+    int shift = 63 - __builtin_clzll((table->most_ns - table->least_ns) / LEAST_SLOTS | 1);
+    if (last->time_ns >> shift != end_ns >> shift || last->time_ns > timed->time_ns) {
+        table->last_timed.items[timed->row] = table->timed.count;
+        return false;
+    }
+    last->samples += timed->samples;
+    last->period += timed->period;
+    return true;
+}
+
 static void add_waiting_samples(struct row_table *table)
 {
     struct waiting_sample *first = table->waiting, *end = first + table->waiting_count;
@@ -70,7 +93,7 @@ static void add_waiting_samples(struct row_table *table)
         sample->timed.row = row_of(table, sample);
         table->rows.items[sample->timed.row].samples += sample->timed.samples;
         table->rows.items[sample->timed.row].weight += sample->timed.period;
-        if (table->keeps_times)
+        if (table->keeps_times && !(table->merges_times && merge_timed(table, &sample->timed)))
             ARRAY_PUSH(table->timed, sample->timed);
     }
     table->waiting_count = table->waiting_frames.count = 0;
@@ -110,9 +133,10 @@ void row_table_move(struct row_table *table, struct profile *profile)
     for (size_t i = 0; profile->stacks.count && i < table->rows.count; i++)
         table->rows.items[i].stack += (uint32_t)profile->stacks.count;
     for (size_t i = 0; i < table->timed.count; i++)
-        table->timed.items[i].row += profile->rows.count;
+        table->timed.items[i].row += (uint32_t)profile->rows.count;
     ARRAY_MOVE_ALL(profile->stacks, table->stacks);
     ARRAY_MOVE_ALL(profile->rows, table->rows);
     ARRAY_MOVE_ALL(profile->timed, table->timed);
-    *table = (struct row_table){.keeps_times = table->keeps_times};
+    free(table->last_timed.items);
+    *table = (struct row_table){table->keeps_times, table->merges_times};
 }

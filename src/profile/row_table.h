@@ -16,12 +16,14 @@ struct waiting_sample {
 };
 
 struct row_table {
-    bool keeps_times;
-    struct interner stack_index; /* frames and then flags, to the stack's latest row */
-    struct interner row_index;   /* stack and context, for the stacks that have several rows */
+    bool keeps_times, merges_times; /* the second as for NEED_SLOTS */
+    struct interner stack_index;    /* frames and then flags, to the stack's latest row */
+    struct interner row_index;      /* stack and context, for the stacks that have several rows */
     ARRAY(struct stack) stacks;
     ARRAY(struct row) rows;
     ARRAY(struct timed_sample) timed;
+    ARRAY(size_t) last_timed; /* by row, where times are merged */
+    uint64_t least_ns, most_ns;
 
     struct waiting_sample waiting[BATCH_SAMPLES];
     size_t waiting_count;

@@ -66,6 +66,15 @@ static bool find_metric(const struct input *input, const char *wanted, bool is_d
     }
     if (unnamed && is_default)
         error_set(err, "%s has samples that name no event, and others that do", input->path);
+    else if (!best && event_has_waits(wanted))
+        error_set(
+            err,
+            "%s does not show %s: record with `--event %s --run`, or with `perf record "
+            "--switch-events -e cpu-clock "
+            "-e context-switches/period=1/`, whose text needs `perf script --show-switch-events`",
+            input->path,
+            span_is(span_of(wanted), EVENT_WALL) ? "both waits and time on the CPU" : "waits",
+            wanted);
     else if (!best)
         error_set(err, "%s has no samples of the event %s", input->path, wanted);
     else if (ties)
@@ -175,9 +184,23 @@ static void add_other_events(struct view *view, struct interner *owners)
     interner_release(&tried);
 }
 
-/* That of the first input that names any. */
-static const char *default_event(const struct profile *profile)
+static bool has_event(const struct input *input, const char *event)
 {
+    for (size_t i = 0; i < input->metrics.count; i++)
+        if (input->metrics.items[i]->counts.seen &&
+            span_is(span_of(input->metrics.items[i]->event), event))
+            return true;
+    return false;
+}
+
+/* That of the first input that names any. */
+static const char *default_event(const struct profile *profile, const struct query *query)
+{
+    bool takes_wall = query->prefers_wall;
+    for (size_t i = 0; i < profile->inputs.count; i++)
+        takes_wall = takes_wall && has_event(&profile->inputs.items[i], EVENT_WALL);
+    if (takes_wall)
+        return EVENT_WALL;
     const struct metric *first = NULL;
     for (size_t i = 0; !first && i < profile->inputs.count; i++)
         first = first_with_samples(&profile->inputs.items[i], true);
@@ -201,7 +224,8 @@ bool columns_choose(struct view *view, struct error *err)
     const struct profile *profile = view->profile;
     const struct query *query = view->query;
     struct interner owners = {0}; /* an event's name, to its column */
-    bool ok = query->events.count || add_column(view, default_event(profile), NULL, &owners, err);
+    bool ok =
+        query->events.count || add_column(view, default_event(profile, query), NULL, &owners, err);
     for (size_t i = 0; ok && i < query->events.count; i++)
         ok = add_column(view, query->events.items[i], query->events.items[i], &owners, err);
     if (ok && query->is_for_saving)

@@ -89,7 +89,7 @@ static unsigned kind_marks(const struct frame_rules *rules, const struct frame *
 {
     /* Code with several names is likely the program's, and its caller must not get its time. */
     bool is_runtime = rules->languages && !(frame->flags & FRAME_GROUP) &&
-                      strcmp(frame->name, AMBIGUOUS_NAME) != 0 &&
+                      strcmp(frame->name, AMBIGUOUS_NAME) != 0 && !frame_is_wait(frame) &&
                       !language_finder_ask(rules->languages, frame).is_own;
     return (rules->query->no_kernel && (frame->flags & FRAME_KERNEL) ? MARK_KERNEL : 0) |
            (is_runtime ? MARK_RUNTIME : 0);

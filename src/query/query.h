@@ -23,6 +23,7 @@ struct query {
     enum weight_choice weight;
     size_t baseline_runs; /* the first inputs are the runs before a change */
     bool compares_runs;   /* with a baseline, or in a history */
+    bool prefers_wall;    /* as the default event, where the inputs have it */
     bool is_for_saving;   /* all events follow those asked for, and rows keep their periods */
 
     struct rename_options rename;

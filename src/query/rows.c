@@ -111,12 +111,12 @@ static void select_share(void *context, size_t thread)
 static void close_gaps(struct view *view, struct row *rows)
 {
     const struct profile *profile = view->profile;
-    size_t *moved_to = NEW(size_t, profile->timed.count ? profile->rows.count : 0);
+    uint32_t *moved_to = NEW(uint32_t, profile->timed.count ? profile->rows.count : 0);
     view->rows = rows;
     view->row_count = view->timed_count = 0;
     for (size_t i = 0; i < profile->rows.count; i++) {
         if (profile->timed.count)
-            moved_to[i] = rows[i].stack != DROPPED ? view->row_count : SIZE_MAX;
+            moved_to[i] = rows[i].stack != DROPPED ? (uint32_t)view->row_count : DROPPED;
         rows[view->row_count] = rows[i];
         view->row_count += rows[i].stack != DROPPED;
     }
@@ -126,7 +126,7 @@ static void close_gaps(struct view *view, struct row *rows)
     for (size_t i = 0; i < profile->timed.count; i++) {
         timed[view->timed_count] = profile->timed.items[i];
         timed[view->timed_count].row = moved_to[profile->timed.items[i].row];
-        view->timed_count += timed[view->timed_count].row != SIZE_MAX;
+        view->timed_count += timed[view->timed_count].row != DROPPED;
     }
     free(moved_to);
 }

@@ -1,6 +1,7 @@
 #include "query/view.h"
 
 #include "base/parallel.h"
+#include "profile/event.h"
 #include "query/columns.h"
 #include "query/derive.h"
 #include "query/rows.h"
@@ -121,6 +122,13 @@ double column_percent(const struct column *column, uint64_t weight)
         return percent_of(weight, column->shown.weight);
     return percent_of(weight, baseline->shown.weight) * (double)baseline->run_count /
            (double)column->run_count;
+}
+
+double column_counts_of(const struct column *column, double weight, double samples)
+{
+    bool is_measured = column->weighing.by_period && event_has_waits(column->event);
+    double milliseconds = is_measured ? weight * column->weighing.seconds_per_weight * 1000 : 0;
+    return MAX(MAX(samples, milliseconds), 1);
 }
 
 void amount_settle(const struct view *view, struct amount *amount)

@@ -173,6 +173,10 @@ struct row_range view_share(const struct view *view, size_t thread);
  * share of the baseline's mean, so that the two differ only where the cost does. */
 double column_percent(const struct column *column, uint64_t weight);
 
+/* How many counts a weight is as sure as; at least 1. That is its samples, but a wait is measured,
+ * and is taken to be as sure as samples of a millisecond. */
+double column_counts_of(const struct column *column, double weight, double samples);
+
 /* Counts with fractions were each rounded up, so this takes their sum from its weight instead. */
 void amount_settle(const struct view *view, struct amount *amount);
 

@@ -62,7 +62,10 @@ static void find_periods(metric_list kept, const char *event, struct weighing *w
     weighing->periods_vary = least != most;
     if (is_time(weighing->period_unit)) {
         weighing->seconds_per_weight = period / samples / NS_PER_SECOND;
-        weighing->tick = !event || event_is_timelike(event) ? least : 0;
+        weighing->tick =
+            !event || (event_is_timelike(event) && !(event_has_waits(event) && least != most))
+                ? least
+                : 0;
     }
 }
 

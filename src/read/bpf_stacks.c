@@ -8,6 +8,7 @@
  *         main+64                       -                shop (4242)
  *     , shop]: 700                          700
  */
+#include "profile/event.h"
 #include "profile/naming.h"
 #include "read/io/blocks.h"
 #include "read/io/pasted.h"
@@ -186,7 +187,7 @@ static bool end_entry(struct bpf_reader *reader, struct span value, struct error
         return fail(err, "a stack's value must be a whole number, as from count() or sum()");
     sample->has_period = reader->counts_microseconds;
     if (sample->has_period)
-        sample->event = profile_string(reader->reading->profile, span_of("off-cpu"));
+        sample->event = profile_string(reader->reading->profile, span_of(EVENT_OFF_CPU));
     if (sample->has_period && __builtin_mul_overflow(sample->count, NS_PER_US, &sample->period))
         return fail(err, WEIGHTS_OVERFLOW);
     input_list_metric(reader->reading->input, sample->event)->unit =

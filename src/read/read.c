@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/parallel.h"
+#include "profile/replay.h"
 #include "read/foreign.h"
 #include "read/io/paths.h"
 #include "read/kinds.h"
@@ -22,6 +23,34 @@ struct batch {
     atomic_size_t failed_input; /* the number of paths, while none has */
     struct error *err;
 };
+
+/* Whoever watches the samples come must not wait for the end unasked. */
+bool reading_hold(const struct reading *reading, bool has_waits)
+{
+    const struct read_options *options = reading->options;
+    bool is_needed = sample_filter_is_relative(&options->filter) || options->wants_waits ||
+                     (has_waits && !options->follower);
+    for (size_t i = reading->held->parts.count; is_needed && i < reading->thread_count; i++)
+        collector_hold(reading->threads[i].collector, held_add_part(reading->held));
+    return reading->held->parts.count > 0;
+}
+
+static bool read_kind(const struct input_kind *kind, struct reading *reading, struct error *err)
+{
+    struct held held = {0};
+    reading->held = &held;
+    if (sample_filter_is_relative(&reading->options->filter))
+        reading_hold(reading, false);
+    bool ok = kind->read(reading, err);
+    for (size_t i = 0; i < reading->thread_count; i++)
+        collector_hold(reading->threads[i].collector, NULL);
+    ok = ok && (!held.parts.count ||
+                replay_held(&held, reading->profile, reading->input, &reading->options->filter,
+                            reading->threads[0].collector, err));
+    held_release(&held);
+    reading->held = NULL;
+    return ok;
+}
 
 static bool read_input(struct batch *batch, size_t index, struct reader_thread *threads,
                        size_t thread_count, struct error *err)
@@ -49,7 +78,7 @@ static bool read_input(struct batch *batch, size_t index, struct reader_thread *
     for (size_t i = 0; i < thread_count; i++)
         collector_begin_input(threads[i].collector, index);
     const char *advice = foreign_file_advice(byte_stream_head(reading.in));
-    bool ok = advice ? fail(err, "%s", advice) : kind->read(&reading, err);
+    bool ok = advice ? fail(err, "%s", advice) : read_kind(kind, &reading, err);
     for (size_t i = 0; i < thread_count; i++)
         collector_end_input(threads[i].collector);
     byte_stream_free(reading.in);

@@ -11,7 +11,8 @@
 
 struct read_options {
     struct sample_filter filter;
-    unsigned needs; /* a set of enum need */
+    unsigned needs;   /* a set of enum need */
+    bool wants_waits; /* an event that has them was asked for */
     size_t threads;
     size_t chunk_bytes;           /* how much text a thread takes at a time; 0 for the tuned size */
     const char *symfs, *kallsyms; /* for perf.data recorded elsewhere; may be NULL */
@@ -34,7 +35,13 @@ struct reading {
     struct byte_stream *in;
     struct reader_thread *threads;
     size_t thread_count; /* the threads that this input may use */
+    struct held *held;
 };
+
+/* From now on the input's samples are held, if the filter or its waits call for that. A reader
+ * whose input has switches or BPF's waits says so before its first sample. Returns whether they
+ * are. */
+bool reading_hold(const struct reading *reading, bool has_waits);
 
 /* Each kind has a test of byte_stream_head, and a reader. */
 bool bpf_stacks_recognize(struct span head);

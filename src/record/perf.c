@@ -9,6 +9,7 @@
 
 #include "base/parallel.h"
 #include "base/process.h"
+#include "profile/event.h"
 
 #define DATA_SIZE_OFFSET 48 /* in perf.data's header; it stays 0 until perf finishes */
 
@@ -94,6 +95,23 @@ static size_t add_dwarf(struct arguments *arguments)
     return MIN(MAX(most, LEAST_DWARF_FREQUENCY), MOST_DWARF_FREQUENCY) | 1;
 }
 
+/* Each switch gives the stack of a wait, and its records give both ends. */
+static void add_events(struct arguments *arguments, const string_list *events)
+{
+    bool has_waits = events_have_waits(events);
+    if (has_waits) {
+        add(arguments, "--switch-events");
+        add(arguments, "--event=cpu-clock");
+        add(arguments, "--event=context-switches/period=1/");
+    }
+    for (size_t i = 0; i < events->count; i++) {
+        const char *event = events->items[i];
+        if (!has_waits ||
+            !(event_has_waits(event) || event_is_clock(event) || event_likeness(event, "cs")))
+            add(arguments, "--event=%s", event);
+    }
+}
+
 /* perf's cache of binaries is for recordings that outlive them, which ours seldom will. A jitdump
  * has the times of the monotonic clock. Watching for BPF programs delays perf's end by a second. */
 static struct arguments arguments_for(const struct perf_settings *settings)
@@ -111,8 +129,7 @@ static struct arguments arguments_for(const struct perf_settings *settings)
         add(&arguments, "--call-graph=fp");
     if (settings->frequency || frequency)
         add(&arguments, "--freq=%zu", settings->frequency ? settings->frequency : frequency);
-    for (size_t i = 0; i < settings->events->count; i++)
-        add(&arguments, "--event=%s", settings->events->items[i]);
+    add_events(&arguments, settings->events);
     return arguments;
 }
 

@@ -17,6 +17,7 @@
 #include "symbols/elf/elf_file.h"
 
 #define LOOK_SECONDS 0.1
+#define NOTED_WAITING_SECONDS 0.3 /* less than that may be a busy machine, or our own looking */
 
 static bool find_subject(struct recording *recording, struct error *err)
 {
@@ -116,10 +117,10 @@ static bool record_process(struct recording *recording, const string_list *event
     struct perf_settings settings = {recording->path.data, needs_dwarf(recording),
                                      options->frequency, events};
     struct perf perf;
-    double start = clock_seconds();
     bool is_started =
         perf_attach(&perf, &settings, child->pid ? child->pid : (pid_t)options->process, err);
     bool is_ready = is_started && perf_is_ready(&perf);
+    double start = clock_seconds();
     if (child->pid)
         child_release(child, is_ready);
     enum outcome outcome =
@@ -130,11 +131,20 @@ static bool record_process(struct recording *recording, const string_list *event
             "warning: the recording ends after %.0f s, where it had taken half of the free space; "
             "a lower --frequency, or --save on another disk, lasts longer",
             clock_seconds() - start);
+    double elapsed = clock_seconds() - start;
     if (is_started)
         perf_let_go(&perf);
     bool ok = is_started && perf_finish(&perf, err);
+    double before = process_children_seconds();
     if (child->pid)
         recording->wait_status = wait_for_command(child->pid, outcome == ENDED_ON_REQUEST);
+    double running = process_children_seconds() - before;
+    if (ok && child->pid && !events->count &&
+        elapsed - running > fmax(running, NOTED_WAITING_SECONDS))
+        notes_add(notes,
+                  "note: the command was on a CPU for only %.2f of its %.2f s; --event wall shows "
+                  "where it waits",
+                  running, elapsed);
     return ok;
 }
 

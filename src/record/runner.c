@@ -6,7 +6,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -40,14 +39,6 @@ static void end_strays(void)
     }
 }
 
-static double children_seconds(void)
-{
-    struct rusage usage;
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-}
-
 /* Sends the group, or 0 if the shell cannot start, and later the ending. */
 static void execute(int socket, const char *command, const char *log_path)
 {
@@ -57,7 +48,7 @@ static void execute(int socket, const char *command, const char *log_path)
                             log, .has_own_group = true};
     struct error err;
     pid_t group = 0;
-    double seconds = children_seconds();
+    double seconds = process_children_seconds();
     running_group = nothing >= 0 && log >= 0 && process_start(&shell, &group, &err) ? group : 0;
     close(nothing);
     close(log);
@@ -71,7 +62,7 @@ static void execute(int socket, const char *command, const char *log_path)
     kill(-group, SIGKILL);
     running_group = 0;
     end_strays();
-    ending.cpu_seconds = children_seconds() - seconds;
+    ending.cpu_seconds = process_children_seconds() - seconds;
     send(socket, &ending, sizeof ending, MSG_NOSIGNAL);
 }
 

@@ -26,8 +26,9 @@ bool make_info(struct report *report, struct error *err)
     const struct view *view = report->view;
     const struct profile *profile = view->profile;
     report->facts = arena_alloc(&report->arena, sizeof *report->facts);
-    *report->facts = (struct recording_facts){
-        overview_duration_ns(view), overview_lost_events(profile), health_measure(view, true)};
+    *report->facts =
+        (struct recording_facts){overview_duration_ns(view), overview_lost_events(profile),
+                                 health_measure(view, true), overview_span(profile)};
 
     struct section *inputs = add_shares(report, "inputs", 0, (share_list){0});
     for (size_t i = 0; i < profile->inputs.count; i++) {

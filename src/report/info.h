@@ -9,6 +9,7 @@
 struct recording_facts {
     uint64_t duration_ns, lost_events;
     struct health health;
+    struct time_span span; /* of all inputs, on their clock */
 };
 
 #endif

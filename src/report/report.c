@@ -67,6 +67,7 @@ const char *entry_source(const struct report *report, const struct entry *entry)
 
 bool column_needs_naming(const struct column *column)
 {
-    return column->event && !event_is_clock(column->event) &&
-           !(event_is_timelike(column->event) && column->weighing.seconds_per_weight > 0);
+    bool is_cpu_time = event_is_timelike(column->event) && !event_has_waits(column->event) &&
+                       column->weighing.seconds_per_weight > 0;
+    return column->event && !event_is_clock(column->event) && !is_cpu_time;
 }

@@ -66,6 +66,7 @@ struct report {
     struct recording_facts *facts;
     struct comparison *comparison;
     struct history *history;
+    struct timeline *timeline;
     struct stack_listing *stacks;
     struct call_listing *calls;
     struct trace *trace;
@@ -80,7 +81,7 @@ struct report {
 typedef bool report_maker(struct report *report, struct error *err);
 
 report_maker make_tree, make_hotpath, make_summary, make_functions, make_lines, make_about,
-    make_info, make_samples, make_comparison, make_history;
+    make_info, make_samples, make_timeline, make_comparison, make_history;
 
 /* Those that only formats of their own show. */
 report_maker make_folded_stacks, make_saved_stacks, make_line_calls, make_call_graph, make_trace,

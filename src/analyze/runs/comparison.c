@@ -99,7 +99,8 @@ static void find_sensitivities(const struct inquiry *inquiry)
     const struct noise *noise = &inquiry->noise;
     double whole = inquiry->whole.estimate.mean[BEFORE], ordinary = ORDINARY_SHARE * whole;
     double samples =
-        fmax(1, fmin(comparison->mean_samples[BEFORE], comparison->mean_samples[AFTER]));
+        column_counts_of(first_column(noise->set->view), whole,
+                         fmin(comparison->mean_samples[BEFORE], comparison->mean_samples[AFTER]));
     double sample_weight = fmax(whole, 1) / samples, wanted = fmax(ordinary, inquiry->bar.gain);
     double when_new = least_detectable_at(noise, 0, sample_weight, inquiry->bar.rate);
     add_sensitivity(inquiry, NULL, 0, when_new);

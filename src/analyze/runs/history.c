@@ -116,8 +116,10 @@ static void add_turn(struct search *search, struct change *change, struct shift 
                      enum outcome outcome)
 {
     size_t runs = search->history->runs.count;
-    double *weights =
-        memcpy(NEW(double, runs), series_named(search, change)->weights, runs * sizeof(double));
+    const struct series *series = series_named(search, change);
+    uint64_t *weights = NEW(uint64_t, runs);
+    for (size_t run = 0; run < runs; run++)
+        weights[run] = (uint64_t)series->weights[run];
     ARRAY_PUSH(search->history->turns,
                (struct turn){*change, shift.first, shift.last, outcome, weights});
     *change = (struct change){0};

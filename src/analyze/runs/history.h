@@ -18,7 +18,7 @@ struct turn {
     struct change change;
     size_t first, last; /* the first run that is changed, and the first that is wholly so */
     enum outcome outcome;
-    double *weights; /* by run, as measured */
+    uint64_t *weights; /* by run, as measured */
 };
 
 struct history {

@@ -118,12 +118,14 @@ static void list_series(struct building *building)
         table->places[table->series.items[i].function] = (uint32_t)i;
 }
 
-static void set_sample_weight(struct series *series, size_t runs, uint64_t samples)
+static void set_sample_weight(const struct run_set *set, struct series *series, uint64_t samples)
 {
     double weight = 0;
-    for (size_t run = 0; run < runs; run++)
+    for (size_t run = 0; run < run_count(set); run++)
         weight += series->weights[run];
-    series->sample_weight = weight > 0 && samples ? weight / (double)samples : 1;
+    series->sample_weight =
+        weight > 0 ? weight / column_counts_of(first_column(set->view), weight, (double)samples)
+                   : 1;
 }
 
 struct table table_of(const struct run_set *set, struct charging charging, double least_weight)
@@ -148,7 +150,7 @@ struct table table_of(const struct run_set *set, struct charging charging, doubl
     for (size_t run = 0; run < runs; run++)
         table.series.items[table.series.count - 1].weights[run] = (double)building.slight[run];
     for (size_t i = 0; i < table.series.count; i++)
-        set_sample_weight(&table.series.items[i], runs, building.samples[i]);
+        set_sample_weight(set, &table.series.items[i], building.samples[i]);
     free(building.is_heavy);
     free(building.samples);
     free(building.slight);
@@ -170,7 +172,7 @@ struct series series_of_totals(const struct run_set *set)
         totals.weights[run] = (double)run_at(set, run)->amount.weight;
         samples += run_at(set, run)->amount.samples;
     }
-    set_sample_weight(&totals, run_count(set), samples);
+    set_sample_weight(set, &totals, samples);
     return totals;
 }
 

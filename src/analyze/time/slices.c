@@ -3,6 +3,7 @@
 #include "analyze/distinct_rows.h"
 #include "analyze/median.h"
 #include "base/radix.h"
+#include "profile/event.h"
 
 #define USUAL_SAMPLE_NS 1000000 /* where nothing tells how long a sample stands for */
 #define LONGEST_SAMPLE_NS ((double)(1ULL << 52))
@@ -73,6 +74,35 @@ static void add_sample(struct slicing *slicing, open_slices *open, const struct 
     }
 }
 
+static bool is_bare_preemption(const struct view *view, const struct stack *stack)
+{
+    return stack->depth == 1 &&
+           strcmp(view_frame(view, stack->frames[0])->name, PREEMPTED_NAME) == 0;
+}
+
+/* Between a sample's end and its thread's next sample, the callers that both have go on. */
+static void bridge(struct slicing *slicing, open_slices *open, const struct view *view,
+                   const struct stack *next, uint64_t start_ns, uint64_t end_ns)
+{
+    struct stack shared = {next->frames + next->depth};
+    while (shared.depth < MIN(open->count, next->depth - 1U) &&
+           slicing->slices.items[open->items[shared.depth]].function ==
+               view->function_of.items[shared.frames[-1]]) {
+        shared.frames--;
+        shared.depth++;
+    }
+    add_sample(slicing, open, view, &shared, start_ns, end_ns);
+}
+
+/* A thread that is preempted is still within the calls that it was in. */
+static void hold_open(struct slicing *slicing, const open_slices *open, uint64_t start_ns,
+                      uint64_t end_ns)
+{
+    for (size_t depth = 0; depth < open->count; depth++)
+        if (slicing->slices.items[open->items[depth]].end_ns == start_ns)
+            slicing->slices.items[open->items[depth]].end_ns = end_ns;
+}
+
 static void lay_out(struct slicing *slicing, const struct view *view, const struct step *steps,
                     size_t count)
 {
@@ -80,6 +110,10 @@ static void lay_out(struct slicing *slicing, const struct view *view, const stru
     for (size_t i = 0; i < count; i++)
         origin_ns = MIN(origin_ns, steps[i].sample->time_ns);
 
+    /* With every wait in the trace, a gap is no pause, unless a symbol or a filter has made it. */
+    const struct column *column = first_column(view);
+    bool knows_waits = span_is(span_of(column->event), EVENT_WALL) && !view->symbol &&
+                       !view->query->excludes.count;
     open_slices open = {0};
     for (const struct step *step = steps; step < steps + count; step++) {
         if (step == steps || step->track != step[-1].track) {
@@ -90,14 +124,24 @@ static void lay_out(struct slicing *slicing, const struct view *view, const stru
         const struct row *row = &view->rows[sample->row];
         uint64_t length = length_ns(view, sample, usual_ns), gap = gap_after(step, steps + count);
         uint64_t start_ns = end_ns, due_ns = start_ns + length;
+        bool has_next = step + 1 < steps + count && step[1].track == step->track &&
+                        step[1].sample->time_ns != NO_TIME;
         if (sample->time_ns != NO_TIME) {
             start_ns = MAX(sample->time_ns - origin_ns, end_ns);
-            bool runs_on = step + 1 < steps + count && step[1].track == step->track &&
-                           step[1].sample->time_ns != NO_TIME && gap <= PAUSE_FACTOR * length;
+            bool runs_on = has_next && !sample->is_wait && gap <= PAUSE_FACTOR * length;
             due_ns = sample->time_ns - origin_ns + (runs_on ? gap : length);
         }
         end_ns = MAX(due_ns, start_ns + 1);
-        add_sample(slicing, &open, view, row_stack(view, row), start_ns, end_ns);
+        if (is_bare_preemption(view, row_stack(view, row)) && open.count)
+            hold_open(slicing, &open, start_ns, end_ns);
+        else
+            add_sample(slicing, &open, view, row_stack(view, row), start_ns, end_ns);
+        if (knows_waits && has_next && step[1].sample->time_ns - origin_ns > end_ns) {
+            start_ns = end_ns;
+            end_ns = step[1].sample->time_ns - origin_ns;
+            bridge(slicing, &open, view, row_stack(view, &view->rows[step[1].sample->row]),
+                   start_ns, end_ns);
+        }
 
         struct track *track = &slicing->tracks.items[slicing->tracks.count - 1];
         track->context = row_context(view, row);

@@ -26,9 +26,13 @@ static const uint64_t sample_start[] = {PERF_SAMPLE_IDENTIFIER,
                                         PERF_SAMPLE_ADDR,
                                         PERF_SAMPLE_ID,
                                         0};
-static const uint64_t record_end[] = {PERF_SAMPLE_IDENTIFIER, PERF_SAMPLE_CPU,
-                                      PERF_SAMPLE_STREAM_ID,  PERF_SAMPLE_ID,
-                                      PERF_SAMPLE_TIME,       0};
+static const uint64_t record_end[] = {PERF_SAMPLE_IDENTIFIER,
+                                      PERF_SAMPLE_CPU,
+                                      PERF_SAMPLE_STREAM_ID,
+                                      PERF_SAMPLE_ID,
+                                      PERF_SAMPLE_TIME,
+                                      PERF_SAMPLE_TID,
+                                      0};
 
 /* Of the first of the `wanted` fields that the event has, counting from 1; or 0. */
 static size_t position(const struct event *event, const uint64_t *order, uint64_t wanted)
@@ -138,6 +142,16 @@ bool events_identify(const struct events *events, const char *record, const stru
     }
     *time_ns = word_at(&body, is_sample ? (*event)->time_at : (*event)->time_back, !is_sample);
     return !body.overran || fail(err, "a record is too short for its event's fields");
+}
+
+void event_parse_ids(const struct event *event, const char *record, struct sample *ids)
+{
+    struct cursor body = record_body(record);
+    uint64_t task = word_at(&body, position(event, record_end, PERF_SAMPLE_TID), true);
+    size_t cpu_back = position(event, record_end, PERF_SAMPLE_CPU);
+    ids->pid = (int32_t)task;
+    ids->tid = (int32_t)(task >> 32);
+    ids->cpu = cpu_back ? (int32_t)word_at(&body, cpu_back, true) : NO_NUMBER;
 }
 
 static uint64_t take_if(struct cursor *cursor, uint64_t present)

@@ -44,6 +44,9 @@ struct event *events_find(const struct events *events, uint64_t id);
 bool events_identify(const struct events *events, const char *record, const struct event **event,
                      uint64_t *time_ns, struct error *err);
 
+/* The thread and the CPU of any other record of the kernel's, as far as its event has them. */
+void event_parse_ids(const struct event *event, const char *record, struct sample *ids);
+
 bool event_parse_sample(const struct event *event, const char *record, struct raw_sample *sample,
                         struct error *err);
 

@@ -359,7 +359,7 @@ static const char *obstacle_in(const struct metadata *metadata, const struct eve
     if (event_has(event, PERF_SAMPLE_BRANCH_STACK) &&
         event->attr.branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK)
         return "LBR stacks";
-    if (event_has(event, PERF_SAMPLE_RAW) && strcmp(event->name, "offcpu-time") == 0)
+    if (event_has(event, PERF_SAMPLE_RAW) && strcmp(event->name, EVENT_BPF_OFF_CPU) == 0)
         return "off-CPU samples";
     if (event_saves_stacks(event) &&
         !architecture_find(span_of(metadata->machine), PERF_SAMPLE_REGS_ABI_64))

@@ -1,5 +1,7 @@
 #include "read/perf_data/sequencer.h"
 
+#include "profile/event.h"
+
 #define BATCH_BYTES ((size_t)1 << 20)
 #define MOST_BATCH_SAMPLES 512
 
@@ -12,7 +14,9 @@ struct sequencer {
     struct machine *machine;
     struct interner counter_index;
     ARRAY(uint64_t) counter_values;
-    uint64_t sample_count;
+    uint64_t record_count; /* of those that are handed on */
+    bool has_listed_events;
+    struct held_part *switches; /* NULL unless it has some, and samples are held */
     bool failed;
     struct error error;
 };
@@ -23,12 +27,23 @@ struct sequencer *sequencer_new(struct reading *reading, const struct metadata *
     struct sequencer *sequencer = NEW(struct sequencer, 1);
     *sequencer = (struct sequencer){reading, metadata, order, .machine = machine_new(metadata),
                                     .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
+    bool has_switches = false, has_sums = false;
+    for (size_t i = 0; i < metadata->events.all.count; i++) {
+        const struct event *event = metadata->events.all.items[i];
+        has_switches |= event->attr.context_switch;
+        has_sums |= strcmp(event->name, EVENT_BPF_OFF_CPU) == 0;
+    }
+    if (reading_hold(reading, has_switches || has_sums) && has_switches) {
+        sequencer->switches = held_add_part(reading->held);
+        reading->held->knows_starts = true;
+    }
     return sequencer;
 }
 
 /* A pipe may rename its events until its samples begin. */
-static void list_events(const struct sequencer *sequencer)
+static void list_events(struct sequencer *sequencer)
 {
+    sequencer->has_listed_events = true;
     const struct events *events = &sequencer->metadata->events;
     struct input *input = sequencer->reading->input;
     input->fields |= FIELD_IP | FIELD_SYM | FIELD_DSO;
@@ -46,10 +61,10 @@ static void list_events(const struct sequencer *sequencer)
 static void push(struct sequencer *sequencer, sample_batch *batch, const struct event *event,
                  const struct placed_sample *placed)
 {
-    if (!sequencer->sample_count)
+    if (!sequencer->has_listed_events)
         list_events(sequencer);
     ARRAY_PUSH(*batch, *placed);
-    batch->items[batch->count - 1].order = sequencer->sample_count++;
+    batch->items[batch->count - 1].order = sequencer->record_count++;
     struct sample *sample = &batch->items[batch->count - 1].sample;
     sample->event = event->name;
 
@@ -123,12 +138,53 @@ static bool add_sample(struct sequencer *sequencer, sample_batch *batch,
     return true;
 }
 
+static enum held_kind kind_of(struct perf_event_header header)
+{
+    switch (header.type) {
+    case PERF_RECORD_SWITCH:
+    case PERF_RECORD_SWITCH_CPU_WIDE:
+        return !(header.misc & PERF_RECORD_MISC_SWITCH_OUT)        ? HELD_RESUMES
+               : header.misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? HELD_PREEMPTED
+                                                                   : HELD_BLOCKS;
+    case PERF_RECORD_FORK:
+        return HELD_STARTS;
+    case PERF_RECORD_EXIT:
+        return HELD_ENDS;
+    case PERF_RECORD_LOST:
+        return HELD_LOSS;
+    default:
+        return HELD_SAMPLE;
+    }
+}
+
+/* What perf makes up for the threads that were there before it has no time. */
+static void hold_switch(struct sequencer *sequencer, const struct timed_record *timed)
+{
+    enum held_kind kind = kind_of(record_header(timed->record.bytes));
+    if (kind == HELD_SAMPLE || !timed->time_ns || !timed->event)
+        return;
+    if (!sequencer->has_listed_events)
+        list_events(sequencer);
+    struct sample ids = SAMPLE_INIT;
+    ids.time_ns = timed->time_ns;
+    event_parse_ids(timed->event, timed->record.bytes, &ids);
+    if (kind == HELD_STARTS || kind == HELD_ENDS) { /* pid32 parent_pid32 tid32 parent_tid32 */
+        struct cursor body = record_body(timed->record.bytes);
+        cursor_u64(&body);
+        ids.tid = (int32_t)cursor_u32(&body);
+    }
+    ids.comm = machine_view(sequencer->machine, ids.pid, ids.tid, ids.time_ns).comm;
+    held_add(sequencer->switches, kind, &ids, sequencer->record_count++, NULL, 0);
+}
+
 /* A JIT compiler's files are read once, and are not complete while it runs. So the rest of a pipe
  * is waited for, unless someone is watching the samples come. */
 static bool apply(struct sequencer *sequencer, const struct timed_record *timed, struct error *err)
 {
     if (!machine_apply(sequencer->machine, timed, err))
         return false;
+    if (sequencer->switches)
+        hold_switch(sequencer, timed);
     return !machine_has_jit_code(sequencer->machine) || sequencer->reading->options->follower ||
            order_await_end(sequencer->order, err);
 }

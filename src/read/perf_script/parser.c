@@ -3,6 +3,7 @@
 #include "read/io/pasted.h"
 #include "read/perf_script/damage.h"
 #include "read/perf_script/frame_cache.h"
+#include "read/perf_script/switch_line.h"
 
 struct parser {
     const struct layout *layout;
@@ -223,6 +224,7 @@ static bool take_line(struct parser *parser, enum line_kind kind, struct span li
         break;
     case LINE_RECORD:
         on_record(parser, line);
+        switch_line_read(line, &parser->cache->headers, parser->collector);
         break;
     case LINE_UNREAD:
         incidents_add(&parser->block->unread_lines, 1, parser->line + 1);

@@ -1,4 +1,5 @@
 /* The reader of `perf script` text. docs/input.md describes what it takes. */
+#include "profile/event.h"
 #include "read/io/pasted.h"
 #include "read/perf_script/damage.h"
 #include "read/perf_script/frame_cache.h"
@@ -29,6 +30,8 @@ static size_t cut(void *context, struct span lines, size_t fresh, bool is_last)
         script->reading->input->fields |= layout.frame_fields;
         if (samples)
             input_list_metric(script->reading->input, layout.first_event);
+        reading_hold(script->reading, event_is_switch(layout.first_event) ||
+                                          span_find(lines, " PERF_RECORD_SWITCH"));
     }
     return is_last ? lines.size : find_sample_boundary(&script->layout, lines, fresh);
 }

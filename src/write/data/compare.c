@@ -137,7 +137,7 @@ static void data_turn(struct data *data, const struct history *history, const st
     data_text(data, "last_run", history->runs.items[turn->last].input->path);
     data_text(data, "outcome", outcomes[turn->outcome]);
     if (data_nests(data))
-        data_wholes(data, "weights", turn->weights, history->runs.count);
+        data_counts(data, "weights", turn->weights, history->runs.count);
     data_end_row(data);
 }
 

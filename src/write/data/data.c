@@ -274,12 +274,14 @@ void data_texts(struct data *data, const char *key, const char *const *texts, si
     buffer_release(&joined);
 }
 
-void data_wholes(struct data *data, const char *key, const double *numbers, size_t count)
+void data_counts(struct data *data, const char *key, const uint64_t *numbers, size_t count)
 {
     struct buffer *out = begin_value(data, key);
     append(data, "[");
-    for (size_t i = 0; i < count; i++)
-        buffer_printf(out, "%s%.0f", i ? "," : "", numbers[i]);
+    for (size_t i = 0; i < count; i++) {
+        append(data, i ? "," : "");
+        append_number(out, numbers[i]);
+    }
     append(data, "]");
 }
 

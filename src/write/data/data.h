@@ -45,7 +45,7 @@ void data_ratio(struct data *data, const char *key, double value);
 void data_texts(struct data *data, const char *key, const char *const *texts, size_t count);
 
 /* A list of whole numbers, for JSON alone. */
-void data_wholes(struct data *data, const char *key, const double *numbers, size_t count);
+void data_counts(struct data *data, const char *key, const uint64_t *numbers, size_t count);
 
 /* Whether nested lists make sense: CSV would mix their rows with their parents'. */
 bool data_nests(const struct data *data);

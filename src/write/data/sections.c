@@ -178,6 +178,10 @@ void info_data(const struct document *document)
     data_begin_facts(data, "profile");
     data_totals(data, report->view, first_column(report->view));
     data_real(data, "duration_seconds", (double)facts->duration_ns / NS_PER_SECOND, US_DIGITS);
+    if (facts->span.first_ns != NO_TIME) {
+        data_decimal(data, "first_time", facts->span.first_ns, NS_DIGITS);
+        data_decimal(data, "last_time", facts->span.last_ns, NS_DIGITS);
+    }
     data_count(data, "lost_events", facts->lost_events);
     data_real(data, "unknown_frames_percent", facts->health.unknown_frames_percent,
               PERCENT_DECIMALS);

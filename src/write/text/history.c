@@ -7,21 +7,21 @@
 #define SPARK_COLUMNS 24
 
 /* A bar for each run, or for the mean of several, from the lowest to the highest. */
-static void write_sparkline(struct text *text, const double *weights, size_t runs, enum style style)
+static void write_sparkline(struct text *text, const uint64_t *weights, size_t runs,
+                            enum style style)
 {
-    static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     size_t columns = MIN(runs, SPARK_COLUMNS);
     double means[SPARK_COLUMNS] = {0}, least = INFINITY, most = 0;
     for (size_t i = 0; i < columns; i++) {
         size_t from = i * runs / columns, to = (i + 1) * runs / columns;
         for (size_t run = from; run < to; run++)
-            means[i] += weights[run] / (double)(to - from);
+            means[i] += (double)weights[run] / (double)(to - from);
         least = fmin(least, means[i]);
         most = fmax(most, means[i]);
     }
     struct buffer line = {0};
     for (size_t i = 0; i < columns; i++)
-        buffer_add(&line, bars[most > least ? lround((means[i] - least) / (most - least) * 7) : 0]);
+        buffer_add(&line, text_bar(most > least ? (means[i] - least) / (most - least) : 0));
     text_printf(text, style, " %s%*s", buffer_text(&line), (int)(SPARK_COLUMNS - columns), "");
     buffer_release(&line);
 }

@@ -43,6 +43,12 @@ static void write_facts(struct text *text, const struct recording_facts *facts)
         text_printf(text, STYLE_PLAIN, "%.3f s", (double)facts->duration_ns / NS_PER_SECOND);
         text_newline(text);
     }
+    if (facts->span.first_ns != NO_TIME) {
+        write_label(text, "times");
+        text_printf(text, STYLE_PLAIN, "%.6f to %.6f", (double)facts->span.first_ns / NS_PER_SECOND,
+                    (double)facts->span.last_ns / NS_PER_SECOND);
+        text_newline(text);
+    }
     write_label(text, "lost events");
     text_printf(text, STYLE_PLAIN, "%" PRIu64, facts->lost_events);
     text_newline(text);

@@ -170,3 +170,9 @@ void text_rows_left(struct text *text, size_t shown, size_t count)
     text_printf(text, STYLE_DIM, "(%zu more; --top %zu shows all)", count - shown, count);
     text_newline(text);
 }
+
+const char *text_bar(double height)
+{
+    static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    return bars[MIN((size_t)(height * 7 + 0.5), COUNT_OF(bars) - 1)];
+}

@@ -30,6 +30,9 @@ void text_source(struct text *text, const char *source);
 
 void text_newline(struct text *text);
 
+/* One column, as high as a share from 0 to 1 but never empty. */
+const char *text_bar(double height);
+
 /* The usual look of a share, and of a function. */
 enum style style_of_percent(double percent);
 enum style style_of_entry(const struct entry *entry);
