@@ -51,7 +51,8 @@ the same name are one function, whichever library they are in.
 	its end or *--duration*. It is never signalled.
 
 *--duration* _seconds_
-	Stop recording then. A command of *--run* gets SIGTERM. A recording also
+	Stop recording then. A command of *--run* and its children get SIGTERM.
+	A recording also
 	stops, with a warning, once it has taken half of the free space.
 
 *--call-graph* auto|fp|dwarf
@@ -350,7 +351,9 @@ For a command that is recorded, these are set, ahead of what they already hold:
 	1, unless it is set.
 
 *NODE_OPTIONS*
-	--perf-prof --perf-basic-prof --interpreted-frames-native-stack
+	--perf-prof --perf-basic-prof --interpreted-frames-native-stack, if the
+	current directory can be written. Node.js keeps jit-PID.dump and a log in its
+	own while it is recorded.
 
 *JAVA_TOOL_OPTIONS*
 	-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions

@@ -170,13 +170,16 @@ END
     expect_refusal 'wordcount is no recording'
     pcg --save kept.data --baseline kept.data --run ./wordcount
     expect_refusal 'is also the baseline'
+    pcg --save absent/x.data --run ./wordcount
+    expect_refusal 'cannot write absent/x.data'
     pcg --save report -o report --run ./wordcount
     expect_refusal '--save and -o both name report'
 }
 
-@test "--duration ends a command" {
+@test "--duration ends a command, and what it has started" {
     require_perf
-    pcg --duration 0.5 --report summary -f json --run sh -c 'while :; do :; done'
+    pcg --duration 0.5 --report summary -f json --run sh -c 'sh -c "echo \$\$ >pid; while :; do :; done"; true'
+    [[ ! -e /proc/$(<pid)/exe ]]
     expect_status 0
     expect_json '.samples > 10' true
 }

@@ -1,6 +1,7 @@
 #include "base/process.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/resource.h>
@@ -8,8 +9,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/memory.h"
 
+#define MOST_LIST_BYTES ((size_t)1 << 24)
 #define STATUS_UNKNOWN W_EXITCODE(255, 0)
 
 /* The caller frees the array, which borrows its strings. */
@@ -102,4 +105,20 @@ double process_children_seconds(void)
     getrusage(RUSAGE_CHILDREN, &usage);
     return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
            (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+void process_add_children(pid_t process, process_list *list)
+{
+    struct buffer text = {0};
+    glob_t threads = {0};
+    buffer_printf(&text, "/proc/%d/task/*/children", process);
+    glob(buffer_text(&text), GLOB_NOSORT, NULL, &threads);
+    text.size = 0;
+    for (size_t i = 0; i < threads.gl_pathc; i++)
+        read_regular(threads.gl_pathv[i], MOST_LIST_BYTES, &text);
+    uint64_t child;
+    for (struct span rest = buffer_span(&text); span_to_u64(span_split(&rest, ' '), &child);)
+        ARRAY_PUSH(*list, (pid_t)child);
+    globfree(&threads);
+    buffer_release(&text);
 }

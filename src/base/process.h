@@ -26,6 +26,11 @@ pid_t process_fork(int *socket, struct error *err);
 /* Waits for the child to end, and returns its status as waitpid gives it: 0 is success. */
 int process_wait(pid_t child);
 
+typedef ARRAY(pid_t) process_list;
+
+/* Adds the children that the process has now. */
+void process_add_children(pid_t process, process_list *list);
+
 /* The CPU time of all the children that have been waited for, and of theirs. */
 double process_children_seconds(void);
 

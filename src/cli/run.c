@@ -133,7 +133,8 @@ static bool read_profile(struct run *run, struct error *err)
         return false;
     run->keeps_recording &= input_samples_seen(&run->profile->inputs.items[first]) > 0;
     if (plan->options->record.command)
-        runtimes_add_note(&run->profile->inputs.items[first], &plan->notes);
+        runtimes_add_note(&run->profile->inputs.items[first], plan->options->record.save,
+                          &plan->notes);
     advise_on_reading(&plan->notes, run->profile, &plan->read);
     return profile_finish(run->profile, err) &&
            check_inputs(run->profile, plan->paths.count, plan, err);

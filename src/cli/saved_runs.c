@@ -123,7 +123,7 @@ static void save_side(void *context, size_t side)
         saving->broken_percent = health_measure(report->view, false).findings[FAULT_BROKEN].percent;
     for (size_t i = 0; i < input->notes.lines.count; i++)
         notes_add(&saving->notes, "%s", input->notes.lines.items[i]);
-    runtimes_add_note(input, &saving->notes);
+    runtimes_add_note(input, false, &saving->notes);
     runtimes_clean_up(input, false);
     answers_release(&answers);
     profile_free(profile);

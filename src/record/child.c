@@ -6,8 +6,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/process.h"
 
+#define ENDING_SECONDS 5
+#define LOOK_SECONDS 0.01
 #define STATUS_NOT_RUN 127 /* as in a shell */
 
 static bool is_program(const char *path)
@@ -66,4 +69,28 @@ void child_release(struct child *child, bool runs)
     if (runs)
         send(child->gate, "", 1, MSG_NOSIGNAL);
     close(child->gate);
+}
+
+/* One that has ended has no program, also before it is waited for. */
+static bool runs(pid_t process)
+{
+    char path[sizeof "/proc/-2147483648/exe"], byte;
+    snprintf(path, sizeof path, "/proc/%d/exe", process);
+    return readlink(path, &byte, 1) > 0;
+}
+
+void child_stop(const struct child *child)
+{
+    process_list family = {0};
+    ARRAY_PUSH(family, child->pid);
+    for (size_t i = 0; i < family.count; i++) {
+        process_add_children(family.items[i], &family);
+        kill(family.items[i], SIGTERM);
+    }
+    struct timespec wait = timespec_of(LOOK_SECONDS);
+    double deadline = clock_seconds() + ENDING_SECONDS;
+    for (size_t i = 0; i < family.count; i++)
+        while (runs(family.items[i]) && clock_seconds() < deadline)
+            nanosleep(&wait, NULL);
+    free(family.items);
 }

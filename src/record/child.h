@@ -21,4 +21,8 @@ bool child_start(struct child *child, const char *path, const char *const *argum
 /* Lets it run the command, or else end without. */
 void child_release(struct child *child, bool runs);
 
+/* Sends SIGTERM to it and to all that it has started, and gives those a moment to end, since a JVM
+ * names its code only then. The child itself is still to be waited for. */
+void child_stop(const struct child *child);
+
 #endif

@@ -1,9 +1,9 @@
 #include "record/record.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <math.h>
 #include <poll.h>
-#include <signal.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -40,7 +40,11 @@ bool recording_prepare(struct recording *recording, const struct record_options 
         return false;
     if (options->save && !options->before) {
         buffer_printf(&recording->path, "%s", options->save);
-        return true;
+        char *copy = memory_checked(strdup(options->save));
+        bool ok = access(dirname(copy), W_OK | X_OK) == 0 ||
+                  fail(err, "--save: cannot write %s: %s", options->save, strerror(errno));
+        free(copy);
+        return ok;
     }
     buffer_printf(&recording->directory, "%s/perf-call-graph-XXXXXX", temporary_directory());
     if (!mkdtemp((char *)buffer_text(&recording->directory)))
@@ -97,15 +101,15 @@ static enum outcome follow(const struct recording *recording, const struct perf 
 }
 
 /* A command whose recording has ended early runs on, until it ends or is to be stopped. */
-static int wait_for_command(pid_t child, bool is_stopped)
+static int wait_for_command(const struct child *child, bool is_stopped)
 {
     struct timespec wait = timespec_of(LOOK_SECONDS / 10);
-    while (!is_stopped && !has_ended(child) && !stop_is_asked())
+    while (!is_stopped && !has_ended(child->pid) && !stop_is_asked())
         nanosleep(&wait, NULL);
     is_stopped |= stop_is_asked();
     if (is_stopped)
-        kill(child, SIGTERM);
-    int status = process_wait(child);
+        child_stop(child);
+    int status = process_wait(child->pid);
     return is_stopped ? 0 : status;
 }
 
@@ -137,7 +141,7 @@ static bool record_process(struct recording *recording, const string_list *event
     bool ok = is_started && perf_finish(&perf, err);
     double before = process_children_seconds();
     if (child->pid)
-        recording->wait_status = wait_for_command(child->pid, outcome == ENDED_ON_REQUEST);
+        recording->wait_status = wait_for_command(child, outcome == ENDED_ON_REQUEST);
     double running = process_children_seconds() - before;
     if (ok && child->pid && !events->count &&
         elapsed - running > fmax(running, NOTED_WAITING_SECONDS))

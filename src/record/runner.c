@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -26,17 +25,15 @@ static void dismiss(int number)
 /* Those that left the command's group are our children once their parents are gone. */
 static void end_strays(void)
 {
-    for (bool has_any = true; has_any;) {
-        FILE *children = fopen("/proc/thread-self/children", "re");
-        char word[16];
-        for (has_any = false; children && fscanf(children, "%15s", word) == 1; has_any = true) {
-            pid_t child = (pid_t)strtol(word, NULL, 10);
-            kill(child, SIGKILL);
-            process_wait(child);
+    process_list strays = {0};
+    for (process_add_children(getpid(), &strays); strays.count;
+         process_add_children(getpid(), &strays)) {
+        while (strays.count) {
+            kill(strays.items[--strays.count], SIGKILL);
+            process_wait(strays.items[strays.count]);
         }
-        if (children)
-            fclose(children);
     }
+    free(strays.items);
 }
 
 /* Sends the group, or 0 if the shell cannot start, and later the ending. */

@@ -10,11 +10,12 @@
 
 static const struct {
     const char *name, *value;
-    bool is_list; /* of options, to which ours are added */
+    bool is_list;     /* of options, to which ours are added */
+    bool writes_here; /* and where it cannot, V8 writes its log to the standard output instead */
 } switches[] = {
     {"PYTHONPERFSUPPORT", "1"},
     /* A jitdump has times. The map takes over where a signal has cut it short. */
-    {"NODE_OPTIONS", "--perf-prof --perf-basic-prof --interpreted-frames-native-stack", true},
+    {"NODE_OPTIONS", "--perf-prof --perf-basic-prof --interpreted-frames-native-stack", true, true},
     {"JAVA_TOOL_OPTIONS",
      "-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit "
      "-XX:+PreserveFramePointer",
@@ -27,6 +28,8 @@ void runtimes_switch_on(void)
 {
     struct buffer value = {0};
     for (size_t i = 0; i < COUNT_OF(switches); i++, value.size = 0) {
+        if (switches[i].writes_here && access(".", W_OK) != 0)
+            continue;
         const char *own = getenv(switches[i].name);
         buffer_printf(&value, "%s%s%s", switches[i].value, own ? " " : "", own ? own : "");
         if (setenv(switches[i].name, buffer_text(&value), switches[i].is_list) != 0)
@@ -44,11 +47,20 @@ static bool is_fresh(const char *path)
            status.st_mtime >= switched_on_at;
 }
 
-void runtimes_add_note(const struct input *input, struct notes *notes)
+void runtimes_add_note(const struct input *input, bool is_saved, struct notes *notes)
 {
     bool has_files = false;
-    for (size_t i = 0; i < input->jit_files.count; i++)
-        has_files |= is_fresh(input->jit_files.items[i].path);
+    for (size_t i = 0; i < input->jit_files.count; i++) {
+        const char *path = input->jit_files.items[i].path;
+        if (!is_fresh(path))
+            continue;
+        if (is_saved && !has_files)
+            notes_add(notes,
+                      "note: the saved recording needs the runtime's files, such as %s; a profile "
+                      "from -o NAME.pb.gz does not",
+                      path);
+        has_files = true;
+    }
     struct buffer text = {0};
     for (size_t i = 0; i < COUNT_OF(switches); i++)
         buffer_printf(&text, "%s%s",

@@ -12,7 +12,7 @@ void runtimes_switch_on(void);
 /* These two are for a recording that was made after that call, and has been read. The first says
  * what was set, if any code was generated. The second removes the files that the runtimes wrote,
  * but not those with names if the recording is to be read again. */
-void runtimes_add_note(const struct input *input, struct notes *notes);
+void runtimes_add_note(const struct input *input, bool is_saved, struct notes *notes);
 void runtimes_clean_up(const struct input *input, bool keeps_names);
 
 #endif

@@ -34,7 +34,16 @@ static void add_threads(struct report *report, uint32_t *strip_of)
 {
     const struct view *view = report->view;
     share_list threads = overview_threads(view);
-    size_t count = threads.count > 1 ? rows_to_show(report, threads.count, USUAL_THREADS) : 0;
+    size_t count = 0, most = rows_to_show(report, threads.count, USUAL_THREADS);
+    for (size_t i = 0; i < threads.count && count < MAX(most, 2); i++) {
+        bool is_listed = false; /* under another name */
+        for (size_t k = 0; k < count; k++)
+            is_listed |= threads.items[k].tid == threads.items[i].tid &&
+                         threads.items[k].pid == threads.items[i].pid;
+        if (!is_listed)
+            threads.items[count++] = threads.items[i];
+    }
+    count = count > 1 ? MIN(count, most) : 0;
     for (size_t i = 0; i < count; i++)
         add_strip(report, &report->timeline->threads, threads.items[i].name, threads.items[i].tid);
     uint32_t *of_context = NEW(uint32_t, view->profile->contexts.count);
@@ -52,14 +61,23 @@ static void add_threads(struct report *report, uint32_t *strip_of)
     free(threads.items);
 }
 
-/* By their own cost. */
+/* The innermost function; for a wait, the one that called into the kernel. */
+static function_id doer_of(const struct view *view, const struct stack *stack)
+{
+    bool is_wait = frame_is_wait(view_frame(view, stack->frames[0]));
+    for (uint32_t level = 1; is_wait && level < stack->depth; level++)
+        if (!(view_frame(view, stack->frames[level])->flags & FRAME_KERNEL))
+            return stack_function(view, stack, level);
+    return stack_function(view, stack, 0);
+}
+
 static void add_functions(struct report *report, uint32_t *strip_of)
 {
     const struct view *view = report->view;
     struct function_share *shares = NEW(struct function_share, view->functions.count);
     uint32_t *of_function = NEW(uint32_t, view->functions.count);
     for (size_t row = 0; row < view->row_count; row++) {
-        strip_of[row] = stack_function(view, row_stack(view, &view->rows[row]), 0);
+        strip_of[row] = doer_of(view, row_stack(view, &view->rows[row]));
         shares[strip_of[row]].weight += view->rows[row].weight;
     }
     size_t count = 0;

@@ -129,7 +129,7 @@ void timeline_text(const struct document *document)
     write_axis(&chart);
     write_group(&chart, NULL, &all, 1, STYLE_PLAIN);
     write_group(&chart, "threads", timeline->threads.items, timeline->threads.count, STYLE_CYAN);
-    write_group(&chart, chart.text.view->symbols.count ? "symbols" : "functions, by self",
+    write_group(&chart, chart.text.view->symbols.count ? "symbols" : "functions",
                 timeline->functions.items, timeline->functions.count, STYLE_YELLOW);
     write_bursts(&chart);
     free(all.weights);
