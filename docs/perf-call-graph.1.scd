@@ -96,6 +96,12 @@ the input lacks is an error.
 	cycles:Pu and cpu/cycles/P. The default is the first that the first input
 	lists and has samples of; in text, that of the first sample.
 
+	*wall* is each thread's elapsed time: its CPU samples, and each wait at the
+	stack where it began, under [blocked] or [preempted]. *off-cpu* is the waits
+	alone, and is the default where the first event is a context switch. *--run*
+	and *--attach* record what these take; docs/time.md has the options for perf.
+
+
 	Repeatable: trees and tables get columns for each event, and for two their
 	ratio. The first orders and prunes. *info*, *samples* and the exports, except
 	*pprof*, show only the first.
@@ -112,6 +118,8 @@ the input lacks is an error.
 
 *--time* _from_,_to_
 	Keep these seconds on perf's clock, both ends included. Either may be empty.
+	*+2,+2.5* counts from each input's start, and *50%,75%* in shares of its
+	duration. A wait counts as far as it lies within them.
 
 *--weight* period|samples
 	The default is the period, where the input has one, as in *perf report*. So a
@@ -215,8 +223,12 @@ stays, and a stack with no frames left becomes [other].
 	Each sample's time, command, weight and stack, between tabs. It is written
 	while the input is read, so an error may come after some of it.
 
+*timeline*
+	Strips over time for the busiest threads and functions, or for the symbols
+	given, and the bursts, each with the *--time* that selects it.
+
 *info*
-	Events, commands, threads, duration, lost events, and how many stacks are
+	Events, commands, threads, first and last time, lost events, and how many stacks are
 	unknown, broken or cut.
 
 *compare*

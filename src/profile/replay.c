@@ -44,10 +44,10 @@ static void clip(const struct sample_filter *filter, struct sample *sample)
 static bool add_wait(struct replay *replay, struct sample sample, const struct stack *stack,
                      bool is_preempted, struct error *err)
 {
-    ARRAY_RESERVE(replay->frames, stack->depth + 1U);
-    replay->frames.items[0] = replay->leaves[is_preempted];
+    replay->frames.count = 0;
+    ARRAY_PUSH(replay->frames, replay->leaves[is_preempted]);
     for (uint32_t level = 0; level < stack->depth; level++)
-        replay->frames.items[level + 1] = stack->frames[level];
+        ARRAY_PUSH(replay->frames, stack->frames[level]);
     sample.has_period = sample.has_chain = sample.is_wait = true;
     clip(&replay->filter, &sample);
     const char *events[] = {replay->off_cpu, replay->wall};

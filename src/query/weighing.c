@@ -59,13 +59,11 @@ static void find_periods(metric_list kept, const char *event, struct weighing *w
         samples += (double)counts->kept;
         period += (double)counts->weight;
     }
-    weighing->periods_vary = least != most;
+    weighing->periods_vary = least != most || event_has_waits(event);
     if (is_time(weighing->period_unit)) {
         weighing->seconds_per_weight = period / samples / NS_PER_SECOND;
         weighing->tick =
-            !event || (event_is_timelike(event) && !(event_has_waits(event) && least != most))
-                ? least
-                : 0;
+            !event || (event_is_timelike(event) && !event_has_waits(event)) ? least : 0;
     }
 }
 

@@ -95,14 +95,17 @@ static size_t add_dwarf(struct arguments *arguments)
     return MIN(MAX(most, LEAST_DWARF_FREQUENCY), MOST_DWARF_FREQUENCY) | 1;
 }
 
-/* Each switch gives the stack of a wait, and its records give both ends. */
-static void add_events(struct arguments *arguments, const string_list *events)
+/* Each switch gives the stack of a wait, and its records give both ends. Switches can come
+ * far more often than a clock's samples, so they save less of the stack. */
+static void add_events(struct arguments *arguments, const struct perf_settings *settings)
 {
+    const string_list *events = settings->events;
     bool has_waits = events_have_waits(events);
     if (has_waits) {
         add(arguments, "--switch-events");
         add(arguments, "--event=cpu-clock");
-        add(arguments, "--event=context-switches/period=1/");
+        add(arguments, "--event=context-switches/period=1%s/",
+            settings->uses_dwarf ? ",call-graph=dwarf,stack-size=16384" : "");
     }
     for (size_t i = 0; i < events->count; i++) {
         const char *event = events->items[i];
@@ -129,7 +132,7 @@ static struct arguments arguments_for(const struct perf_settings *settings)
         add(&arguments, "--call-graph=fp");
     if (settings->frequency || frequency)
         add(&arguments, "--freq=%zu", settings->frequency ? settings->frequency : frequency);
-    add_events(&arguments, settings->events);
+    add_events(&arguments, settings);
     return arguments;
 }
 

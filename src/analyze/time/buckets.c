@@ -23,9 +23,11 @@ bucket_list buckets_of(const struct view *view)
         return buckets;
     int shift = 64 - __builtin_clzll((span.last_ns - span.first_ns) / LEAST_SLOTS | 1);
     uint64_t first = span.first_ns >> shift;
-    for (uint64_t slot = first; slot <= span.last_ns >> shift; slot++)
-        ARRAY_PUSH(buckets, (struct bucket){MAX(slot << shift, span.first_ns),
-                                            MIN((slot + 1) << shift, span.last_ns)});
+    buckets.count = buckets.capacity = (span.last_ns >> shift) - first + 1;
+    buckets.items = NEW(struct bucket, buckets.count);
+    for (size_t i = 0; i < buckets.count; i++)
+        buckets.items[i] = (struct bucket){MAX((first + i) << shift, span.first_ns),
+                                           MIN((first + i + 1) << shift, span.last_ns)};
 
     bool by_period = first_column(view)->weighing.by_period;
     for (const struct timed_sample *timed = view->timed; timed < view->timed + view->timed_count;
