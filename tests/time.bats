@@ -37,7 +37,7 @@ sleeper() {
 service() {
     awk -v stalls="$1" 'BEGIN { state = 1; for (i = 0; i < 10000; i++) {
         state = state * 16807 % 2147483647
-        printf "shop  %d [000] %12.6f:    1000000 cpu-clock: \n\t 401000 %s+0x1c (/opt/shop)\n\t 402000 main+0x1c (/opt/shop)\n\n",
+        printf "shop %5d [000] %12.6f:    1000000 cpu-clock: \n\t 401000 %s+0x1c (/opt/shop)\n\t 402000 main+0x1c (/opt/shop)\n\n",
             7 + i % 2, 500 + i / 1000, (stalls && i >= 6000 && i < 6400 ? "rehash" : state % 5 ? "serve" : "log") } }'
 }
 

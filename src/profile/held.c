@@ -7,6 +7,7 @@ struct held_part {
     ARRAY(struct held_record) records;
     ARRAY(struct held_form) forms;
     ARRAY(struct stack) stacks;
+    uint32_t first_form, first_stack; /* among those of all parts */
 };
 
 struct held_part *held_add_part(struct held *held)
@@ -51,20 +52,49 @@ void held_add(struct held_part *part, enum held_kind kind, const struct sample *
                                     kind == HELD_SAMPLE ? stack_of(part, frames, depth) : 0});
 }
 
+/* The part whose next record is the earliest. */
+static size_t earliest_part(const struct held *held, const size_t *taken)
+{
+    size_t earliest = 0;
+    uint64_t least = UINT64_MAX;
+    for (size_t i = 0; i < held->parts.count; i++) {
+        const struct held_part *part = held->parts.items[i];
+        if (taken[i] < part->records.count && part->records.items[taken[i]].order <= least) {
+            least = part->records.items[taken[i]].order;
+            earliest = i;
+        }
+    }
+    return earliest;
+}
+
+/* Each part is mostly in order already, so they are sorted apart and then merged. */
 void held_gather(struct held *held)
 {
+    size_t count = 0, *taken = NEW(size_t, held->parts.count);
     for (size_t i = 0; i < held->parts.count; i++) {
         struct held_part *part = held->parts.items[i];
-        for (size_t k = 0; k < part->records.count; k++) {
-            part->records.items[k].form += (uint32_t)held->forms.count;
-            part->records.items[k].stack += (uint32_t)held->stacks.count;
-        }
-        ARRAY_MOVE_ALL(held->records, part->records);
+        ARRAY_RADIX_SORT(part->records);
+        count += part->records.count;
+        part->first_form = (uint32_t)held->forms.count;
+        part->first_stack = (uint32_t)held->stacks.count;
         ARRAY_MOVE_ALL(held->forms, part->forms);
         ARRAY_MOVE_ALL(held->stacks, part->stacks);
+    }
+    held->records.items = memory_alloc(count, sizeof *held->records.items);
+    for (held->records.capacity = count; held->records.count < count;) {
+        size_t index = earliest_part(held, taken);
+        const struct held_part *part = held->parts.items[index];
+        struct held_record record = part->records.items[taken[index]++];
+        record.form += part->first_form;
+        record.stack += part->first_stack;
+        held->records.items[held->records.count++] = record;
+    }
+    for (size_t i = 0; i < held->parts.count; i++) {
+        struct held_part *part = held->parts.items[i];
+        free(part->records.items);
         *part = (struct held_part){part->form_index, part->stack_index};
     }
-    ARRAY_RADIX_SORT(held->records);
+    free(taken);
 }
 
 void held_release(struct held *held)
