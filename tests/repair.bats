@@ -157,6 +157,33 @@ build_go() {
     expect_frame_between main.framed 'sub.x29, sp' 'ld(p|ur).x29' main.main
 }
 
+# expect_same_when_stripped MACHINE GOARCH: with a sample at each instruction of some functions.
+expect_same_when_stripped() {
+    build_go "$@"
+    local function address next whole
+    next=$(return_into main.main)
+    begin >made.data
+    for function in main.leaf main.framed runtime.rt0_go.abi0; do
+        for address in $(instructions $function | awk 'NR <= 20 { print $1 }'); do
+            chain $IN_USER "$address" "$next" >>made.data
+        done
+    done
+    whole=$("$PROGRAM" -i made.data --symfs / --no-inline --report samples -f json | jq -c '[.rows[].stack | length]')
+    "${TOOLS}objcopy" --strip-all frames
+    pcg -i made.data --symfs / --no-inline --report samples -f json
+    expect_json '[.rows[].stack | length]' "$whole"
+    made_up
+    expect_stack '^main.main;main.framed;main.leaf$'
+}
+
+@test "x86-64: stripped Go has the same frames" {
+    expect_same_when_stripped x86_64 amd64
+}
+
+@test "arm64: stripped Go" {
+    expect_same_when_stripped aarch64 arm64
+}
+
 @test "a function without a frame hides its caller in the middle of a stack too" {
     # gcc would otherwise keep the frame of passes_on.
     build x86_64 -mno-omit-leaf-frame-pointer

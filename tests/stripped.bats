@@ -48,6 +48,27 @@ build() {
     done
 }
 
+@test "a stripped Go program has the caller of a leaf without a frame, by frame pointers and by DWARF" {
+    require go
+    printf '%s\n' 'package main' '//go:noinline' \
+        'func price(n int) (total int) { for i := 0; i < n; i++ { total += i * i % 7 }; return }' \
+        '//go:noinline' 'func checkout() int { return price(50000000) + 1 }' \
+        '//go:noinline' 'func refund() int { return price(50000000) - 1 }' \
+        'var chosen = refund' 'func main() { checkout(); chosen() }' >shop.go
+    local way
+    for way in '-s -w' -w '-s -w -linkmode=external'; do
+        GOCACHE=$BATS_FILE_TMPDIR/go go build -ldflags="$way" shop.go
+        record -g ./shop
+        stacks perf.data
+        expect_stack ';main.main;main.checkout;main.price$' ';main.main;(\[unknown\]|main.refund);main.price$'
+        expect_no_stack ';main.main;main.price'
+        record --call-graph dwarf ./shop
+        stacks perf.data
+        expect_stack ';runtime.main;main.main;main.'{checkout,refund}';main.price$'
+        expect_no_stack ';main.main;main.price'
+    done
+}
+
 @test "a stripped binary's functions are told apart where lines are asked for" {
     build -o full
     strip full -o layers
@@ -99,12 +120,19 @@ build() {
     expect_stack ';main;in_outer;in_inlined$'
     stacks bare.data --symfs root
     expect_no_stack in_outer
+    expect_message "$PWD/layers cannot be read under --symfs, and no build id tells" \
+        "put the file that was recorded at root$PWD/layers"
+    expect_message_lacks 'is missing'
 
     build -Din_outer=impostor -o layers
     stacks perf.data --symfs root
     expect_no_stack 'impostor|in_outer'
     expect_message "$PWD/layers is missing" "put the file that was recorded at root$PWD/layers"
     expect_message_lacks '--symfs DIR'
+
+    rm layers
+    stacks bare.data --symfs root
+    expect_message "$PWD/layers is missing"
 }
 
 @test "a missing binary is named, with the option that finds it" {

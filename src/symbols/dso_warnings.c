@@ -28,7 +28,8 @@ static bool has_counterpart(const struct dso *dso)
 static void append_cure(struct buffer *text, const struct dso *dso)
 {
     const char *symfs = dso->set->provenance->symfs, *path = dso->identity.path;
-    bool can_be_copied = dso->problem == search_missing || dso->problem == search_replaced;
+    bool can_be_copied = dso->problem == search_missing || dso->problem == search_replaced ||
+                         dso->problem == search_only_on_host;
     if (dso->problem == search_doubtful)
         buffer_add(text, "; if it has not been, give --symfs /");
     else if (can_be_copied && symfs)

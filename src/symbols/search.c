@@ -13,6 +13,8 @@ const char search_missing[] = "is missing or unreadable";
 const char search_replaced[] = "is not the file that was recorded";
 const char search_doubtful[] =
     "may have been replaced since this recording, which has no build ids";
+const char search_only_on_host[] = "cannot be read under --symfs, and no build id tells whether "
+                                   "this machine's file is the one that was recorded";
 
 /* The first candidate that passes is kept. */
 struct search {
@@ -174,6 +176,15 @@ static bool is_on_disk(struct span path)
            !span_starts_with(path, "/memfd:") && !span_starts_with(path, "/dev/");
 }
 
+/* Whether the host has the file, but turn_to_host cannot trust it. */
+static bool is_only_on_host(const struct search *search, const char *path)
+{
+    struct elf_file *file = *search->root && !search->build_id.size ? elf_file_open(path) : NULL;
+    bool is_there = file != NULL;
+    elf_file_close(file);
+    return is_there;
+}
+
 struct elf_file *search_binary(const struct provenance *provenance, const struct identity *identity,
                                const char **problem)
 {
@@ -195,7 +206,8 @@ struct elf_file *search_binary(const struct provenance *provenance, const struct
         else if (!search.found && saw_another)
             *problem = search_replaced;
         else if (!search.found && is_on_disk(path))
-            *problem = search_missing;
+            *problem =
+                is_only_on_host(&search, identity->path) ? search_only_on_host : search_missing;
     }
     return search_end(&search);
 }

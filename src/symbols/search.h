@@ -6,7 +6,7 @@
 #include "symbols/elf/elf_file.h"
 
 /* Some of the problems that a file may have. */
-extern const char search_missing[], search_replaced[], search_doubtful[];
+extern const char search_missing[], search_replaced[], search_doubtful[], search_only_on_host[];
 
 /* The binary that ran. Without one, *problem says why, as the words after its path, or is NULL if
  * it never was a binary on disk. */

@@ -4,15 +4,16 @@
 #define MAX_INLINED 256
 #define NONE UINT32_MAX
 
-/* The fields of runtime._func, after its start. The number of its data is its last byte. Then come
- * the offsets of its tables of values, and of its data. */
-enum { NAME_FIELD, FILES_FIELD = 4, LINES_FIELD, TABLE_COUNT_FIELD, UNIT_FIELD };
+/* The fields of runtime._func, after its start. It ends with a byte of flags, a spare one, and the
+ * number of its data. Then come the offsets of its tables of values, and of its data. */
+enum { NAME_FIELD, STACK_FIELD = 3, FILES_FIELD, LINES_FIELD, TABLE_COUNT_FIELD, UNIT_FIELD };
+enum { TOP_FRAME_FLAG = 1 };
 enum { INLINED_CALL_TABLE = 2 };
 enum { INLINED_CALL_DATA = 3 };
 
 struct go_function {
     const struct go_module *module;
-    uint64_t start;
+    uint64_t start, next_start;
     struct span fields;
 };
 
@@ -35,7 +36,8 @@ static struct go_function function_at(const struct go_module *module, uint64_t i
     size_t size = module->layout->has_addresses ? module->word_size : FIELD;
     uint64_t start = go_number(module->functions, 2 * index * size, size);
     uint64_t offset = go_number(module->functions, (2 * index + 1) * size, size);
-    return (struct go_function){module, module->text + start,
+    uint64_t next_start = go_number(module->functions, (2 * index + 2) * size, size);
+    return (struct go_function){module, module->text + start, module->text + next_start,
                                 go_part(go_part(module->functions, offset), size)};
 }
 
@@ -44,7 +46,7 @@ void go_symbols_add(const struct go_module *module, struct symbol_table *table)
     for (uint64_t i = 0; i < module->function_count; i++) {
         struct go_function function = function_at(module, i);
         const char *name = string_at(module->names, field(function.fields, NAME_FIELD));
-        uint64_t size = function_at(module, i + 1).start - function.start;
+        uint64_t size = function.next_start - function.start;
         if (name && size <= UINT32_MAX)
             ARRAY_PUSH(table->symbols,
                        (struct symbol){function.start, 0, name, (uint32_t)size, BINDING_GLOBAL});
@@ -81,20 +83,59 @@ static uint32_t take_varint(struct span *rest)
 
 /* A table of values is pairs of a change, with its sign in its lowest bit, and the number of
  * instructions for which the result holds. It starts from -1, and a later change of 0 ends it. */
+struct value_reader {
+    struct span rest;
+    size_t instruction_size;
+    uint32_t value;
+    uint64_t end; /* the distance from the function's start up to which `value` holds */
+};
+
+static struct value_reader values_of(const struct go_function *function, uint32_t table)
+{
+    const struct go_module *module = function->module;
+    return (struct value_reader){table ? go_part(module->values, table) : span_of(NULL),
+                                 module->instruction_size, NONE};
+}
+
+static bool next_value(struct value_reader *reader)
+{
+    uint32_t change = take_varint(&reader->rest);
+    if (!reader->rest.size || (!change && reader->end))
+        return false;
+    reader->value += change & 1 ? ~(change >> 1) : change >> 1;
+    reader->end += take_varint(&reader->rest) * reader->instruction_size;
+    return true;
+}
+
 static uint32_t value_at(const struct go_function *function, uint32_t table, uint64_t distance)
 {
-    struct span rest = table ? go_part(function->module->values, table) : span_of(NULL);
-    uint32_t value = NONE;
-    for (uint64_t end = 0; rest.size;) {
-        uint32_t change = take_varint(&rest);
-        if (!change && end)
-            break;
-        value += change & 1 ? ~(change >> 1) : change >> 1;
-        end += take_varint(&rest) * function->module->instruction_size;
-        if (distance < end)
-            return value;
-    }
+    for (struct value_reader reader = values_of(function, table); next_value(&reader);)
+        if (distance < reader.end)
+            return reader.value;
     return NONE;
+}
+
+/* The list of functions counts padding as code. A table of values ends with the last instruction.
+ */
+static uint64_t bytes_covered(const struct go_function *function, uint32_t table)
+{
+    struct value_reader reader = values_of(function, table);
+    while (next_value(&reader))
+        continue;
+    return reader.end;
+}
+
+bool go_frame_find(const struct go_module *module, uint64_t address, struct go_frame *frame)
+{
+    struct go_function function;
+    size_t size = module->layout->function_size;
+    if (!find_function(module, address, &function) || function.fields.size < size)
+        return false;
+    uint32_t table = field(function.fields, STACK_FIELD);
+    *frame = (struct go_frame){function.start, function.start + bytes_covered(&function, table),
+                               value_at(&function, table, address - function.start),
+                               go_number(function.fields, size - 3, 1) & TOP_FRAME_FLAG};
+    return frame->stack_bytes <= INT32_MAX && frame->end <= function.next_start;
 }
 
 static void set_line(struct source_place *place, const struct go_function *function,

@@ -3,6 +3,7 @@
 #include <dwarf.h>
 
 #include "symbols/elf/elf_symbols.h"
+#include "symbols/go/go_table.h"
 
 /* .eh_frame_hdr, as every linker writes it: a version and three encodings, the place of .eh_frame,
  * a count, and then these, sorted. Both are distances from the section's start. */
@@ -61,7 +62,19 @@ static struct extent find_in_index(const struct extents *extents, uint64_t addre
     return (struct extent){base + (uint64_t)entry.function, base + (uint64_t)entry.function + size};
 }
 
-/* Go's functions are in no such index, and a static program may have none. */
+/* Go's functions are in no such index. */
+static struct extent find_in_go_table(struct extents *extents, uint64_t address)
+{
+    if (!extents->go_was_sought)
+        extents->is_go = go_module_find(extents->file, &extents->go);
+    extents->go_was_sought = true;
+    struct go_frame frame;
+    return extents->is_go && go_frame_find(&extents->go, address, &frame)
+               ? (struct extent){frame.start, frame.end}
+               : (struct extent){0};
+}
+
+/* A static program may have no index. */
 static struct extent find_in_symbols(struct extents *extents, uint64_t address)
 {
     if (!extents->symbols_are_read) {
@@ -77,5 +90,7 @@ static struct extent find_in_symbols(struct extents *extents, uint64_t address)
 struct extent extents_find(struct extents *extents, uint64_t address)
 {
     struct extent extent = find_in_index(extents, address);
+    if (address >= extent.end)
+        extent = find_in_go_table(extents, address);
     return address < extent.end ? extent : find_in_symbols(extents, address);
 }

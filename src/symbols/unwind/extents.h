@@ -4,6 +4,7 @@
 #define SYMBOLS_UNWIND_EXTENTS_H
 
 #include "symbols/elf/elf_file.h"
+#include "symbols/go/go_module.h"
 #include "symbols/symbol_table.h"
 
 /* In link-time addresses. */
@@ -16,7 +17,8 @@ struct extents {
     const struct elf_file *file;
     uint64_t index_address;
     struct span index; /* the entries of .eh_frame_hdr */
-    bool symbols_are_read;
+    bool go_was_sought, is_go, symbols_are_read;
+    struct go_module go;
     struct symbol_table symbols;
 };
 

@@ -5,6 +5,7 @@
 #include "base/interner.h"
 #include "symbols/elf/debug_file.h"
 #include "symbols/elf/plt.h"
+#include "symbols/go/go_table.h"
 
 const struct rule no_rule = {RULE_NONE}, trampoline_rule = {RULE_TRAMPOLINE},
                   outermost_rule = {RULE_OUTERMOST};
@@ -16,7 +17,8 @@ struct rules {
     struct elf_file *file;
     struct plt plt;
     Dwarf_CFI *eh_frame;
-    bool is_go, debug_file_was_sought;
+    bool is_go, has_go_table, debug_file_was_sought;
+    struct go_module go;
     struct debug_file debug_file;
 
     struct arena storage;
@@ -32,6 +34,7 @@ struct rules *rules_new(struct elf_file *file, const struct provenance *provenan
     *rules = (struct rules){provenance, identity, file, .eh_frame = dwarf_getcfi_elf(file->elf)};
     plt_init(&rules->plt, file);
     rules->is_go = elf_file_section(file, ".go.buildinfo", &(GElf_Shdr){0}) != NULL;
+    rules->has_go_table = rules->is_go && go_module_find(file, &rules->go);
     return rules;
 }
 
@@ -143,6 +146,30 @@ static Dwarf_CFI *debug_frame_of(struct rules *rules)
     return dwarf_getcfi(rules->debug_file.dwarf);
 }
 
+/* The rule that Go's linker writes into .debug_frame, from the same table. Where a call leaves the
+ * return address in a register, a function that grows the stack saves it at the bottom. */
+static const struct rule *
+rule_from_go_table(struct rules *rules, const struct architecture *architecture, uint64_t address)
+{
+    struct go_frame frame;
+    if (!rules->has_go_table || !go_frame_find(&rules->go, address, &frame))
+        return &no_rule;
+    bool is_pushed = architecture->link == architecture->pc;
+    if (frame.is_outermost && !is_pushed)
+        return &outermost_rule;
+    int64_t pushed = is_pushed ? architecture->word_bytes : 0, size = pushed + frame.stack_bytes;
+    const struct rule head = {
+        .kind = RULE_CALL,
+        .return_register = architecture->link,
+        .recipe_count = size > 0,
+        .elf_machine = architecture->elf_machine,
+        .cfa = {.kind = RECIPE_REGISTER, .base = architecture->sp, .offset = size},
+    };
+    const struct recipe saved = {architecture->link, RECIPE_SAVED,
+                                 .offset = is_pushed ? -pushed : -size};
+    return keep(rules, &head, &saved);
+}
+
 static const struct rule *look_up(struct rules *rules, const struct architecture *architecture,
                                   uint64_t offset)
 {
@@ -152,7 +179,9 @@ static const struct rule *look_up(struct rules *rules, const struct architecture
         return &no_rule;
     if (dwarf_cfi_addrframe(rules->eh_frame, address, &frame) != 0 &&
         dwarf_cfi_addrframe(debug_frame_of(rules), address, &frame) != 0)
-        return plt_contains(&rules->plt, address) ? &stub_rule : &no_rule;
+        return plt_contains(&rules->plt, address)
+                   ? &stub_rule
+                   : rule_from_go_table(rules, architecture, address);
     const struct rule *rule = decode(rules, architecture, frame);
     free(frame);
     return rule;

@@ -1,4 +1,5 @@
-/* symbols/unwind/rules.h: a binary's call-frame information, decoded once for each address. */
+/* symbols/unwind/rules.h: a binary's call-frame information, decoded once for each address.
+ * Where a Go program has none, the table by which it prints its own stacks stands in. */
 #ifndef SYMBOLS_UNWIND_RULES_H
 #define SYMBOLS_UNWIND_RULES_H
 
