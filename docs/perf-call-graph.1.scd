@@ -363,7 +363,7 @@ For a command that is recorded, these are set, ahead of what they already hold:
 	1, unless it is set.
 
 *NODE_OPTIONS*
-	--perf-prof --perf-basic-prof --interpreted-frames-native-stack, if the
+	\--perf-prof --perf-basic-prof --interpreted-frames-native-stack, if the
 	current directory can be written. Node.js keeps jit-PID.dump and a log in its
 	own while it is recorded.
 

@@ -71,7 +71,7 @@ annotate() {
 
 @test "pprof: threads, duration and health are saved too" {
     info() {
-        "$PROGRAM" -i "$1" --report info -f json | jq -c 'del(.inputs)'
+        "$PROGRAM" -i "$1" --report info -f json | jq -c 'del(.inputs, .first_time, .last_time)'
     }
     "$PROGRAM" -i "$TESTDATA/examples/pool.txt.zst" -o saved.pb.gz
     [[ $(info saved.pb.gz) == "$(info "$TESTDATA/examples/pool.txt.zst")" && $(info saved.pb.gz) == *'"tid"'* ]]

@@ -41,7 +41,7 @@ main_job() {
         run bash -c '. ./completions; _perf_call_graph perf-call-graph "$2" "$1"; echo "${COMPREPLY[*]}"' - "$@"
     }
     completed '' --rev && expect_output --reverse
-    completed --report h && expect_output hotpath
+    completed --report ho && expect_output hotpath
     completed -i compl && expect_output completions
 }
 
