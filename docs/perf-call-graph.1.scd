@@ -368,8 +368,8 @@ For a command that is recorded, these are set, ahead of what they already hold:
 	own while it is recorded.
 
 *JAVA_TOOL_OPTIONS*
-	-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions
-	-XX:+DumpPerfMapAtExit -XX:+PreserveFramePointer
+	\-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions
+	\-XX:+DumpPerfMapAtExit -XX:+PreserveFramePointer
 
 # EXIT STATUS
 

@@ -130,6 +130,39 @@ service() {
     expect_json '[.traceEvents[] | select(.name == "main").ts]' '[0,515000]'
 }
 
+@test "what the clock counts during a switch is not also a wait" {
+    script '7 10.00 tick price main' '7 10.01 tick price main' '7 10.02 tick price main' '7 10.02 tick price main' \
+        '7 10.02 switch nap main' '7 10.02 out' '7 11.02 in' >in
+    pcg -i in --event wall -f folded
+    expect_output 'main;nap;[blocked] 990000000' 'main;price 40000000'
+    pcg -i in --event off-cpu -f folded
+    expect_output 'main;nap;[blocked] 1000000000'
+}
+
+@test "a call goes on from a preemption to its next sample" {
+    script '7 10.00 tick price main' '7 10.01 switch price main' '7 10.01 preempt' '7 10.10 in' \
+        '7 10.105 tick price main' >in
+    pcg -i in --event wall -f chrome
+    expect_json '[.traceEvents[] | select(.name == "price").ts]' '[0,115000]'
+}
+
+@test "notes say that switches are not time, and that a function is only in other samples" {
+    sleeper | grep -v PERF_RECORD >in
+    pcg -i in --event context-switches
+    expect_message 'these samples count waits'
+    sleeper >in
+    pcg -i in --event cpu-clock nap
+    expect_message 'only in those of another event'
+}
+
+@test "--attach counts the waits at both of its ends" {
+    require_perf
+    sh -c 'sleep 1.2; sleep 5' &
+    pcg --event wall --attach $! --duration 2 --exe sh -f json
+    pkill -P $!
+    expect_json '.weight > 1.9e9' true
+}
+
 @test "the gate sees one wait grow" {
     local run
     mkdir before after
@@ -173,13 +206,21 @@ service() {
     perf record -q -N -e context-switches/period=1/ -o probe.data sleep 0.01
     [[ $(perf script -i probe.data) ]] || skip "switches may not be sampled here"
     cc -O2 -g -pthread "$ROOT/tests/programs/waits.c" -o waits
-    "$PROGRAM" --event wall --save perf.data --report functions -o recorded.json --run ./waits 2>measured
-    perf script --no-inline --show-switch-events | "$PROGRAM" --event wall --report functions -o text.json
+    "$PROGRAM" --event wall --save perf.data --report functions -o recorded.json --run ./waits 2>recorded.measured
+    "$PROGRAM" -i perf.data --event wall -f folded >once
+    cp perf.data again.data
+    "$PROGRAM" -i perf.data -i again.data --event wall -f folded >twice
+    [[ $(<twice) == "$(awk '{ $NF = sprintf("%.0f", 2 * $NF) } 1' once)" ]]
+
+    # perf's own unwinder fails after a sample that precedes an exec, so it records for itself.
+    perf record -q -N -o own.data --call-graph dwarf --switch-events -e cpu-clock -e context-switches/period=1/ \
+        ./waits >text.measured
+    perf script -i own.data --no-inline --show-switch-events | "$PROGRAM" --event wall --report functions -o text.json
     local file stage
-    for file in recorded.json text.json; do
+    for file in recorded text; do
         for stage in long_sleep short_naps wait_for_lock; do
-            jq -e --arg stage $stage --argjson truth "$(sed -n "s/^$stage //p" measured)" \
-                '.functions[] | select(.name == $stage).total_seconds - $truth | fabs < 0.06 * $truth + 0.02' $file
+            jq -e --arg stage $stage --argjson truth "$(sed -n "s/^$stage //p" $file.measured)" \
+                '.functions[] | select(.name == $stage).total_seconds - $truth | fabs < 0.06 * $truth + 0.02' $file.json
         done
     done
     pcg --run ./waits

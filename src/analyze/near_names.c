@@ -81,6 +81,11 @@ void append_near_names(struct buffer *text, const struct view *view, const char 
 {
     const char *names[MOST_NEAR_NAMES];
     size_t count = near_names(view, symbol, names);
+    if (count && strcmp(names[0], symbol) == 0) {
+        buffer_add(text,
+                   " in these samples; it is only in those of another event, or filtered out");
+        return;
+    }
     for (size_t i = 0; i < count; i++) {
         buffer_printf(text, "%s'", !i ? "; did you mean " : i + 1 < count ? ", " : " or ");
         append_brief(text, names[i]);

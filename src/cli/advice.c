@@ -317,6 +317,9 @@ void advise_on_documents(struct notes *notes, const struct document *documents, 
     if (has_waits)
         warn_of_waits(notes, &view->profile->inputs.items[view->profile->inputs.count - 1],
                       &plan->read.filter);
+    if (first_column(view)->event && event_is_switch(first_column(view)->event))
+        notes_add(notes, "note: these samples count waits, however long each was; --event off-cpu "
+                         "gives their time, if they were recorded with --switch-events");
     note_other_commands(notes, view);
     for (size_t i = 0; (is_whole || !shown.samples) && i < view->symbols.count; i++)
         note_symbol(notes, view, &view->symbols.items[i]);

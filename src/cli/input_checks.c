@@ -128,10 +128,10 @@ bool check_samples(const struct view *view, const struct plan *plan, struct erro
         empty = metric && metric->counts.kept ? empty : &profile->inputs.items[i];
     }
     if (!sum.seen && options_record(plan->options))
-        return fail(err,
-                    "no samples were recorded: the %s ended too soon, or only slept; --event wall "
-                    "shows where it waits",
-                    plan->options->record.process ? "process" : "command");
+        return fail(err, "no samples were recorded: the %s ended too soon, or only slept; %s",
+                    plan->options->record.process ? "process" : "command",
+                    plan->read.wants_waits ? "perf sees nothing of a thread that never wakes"
+                                           : "--event wall shows where it waits");
     if (!sum.seen)
         return check_forgotten_input(&view->query->symbols, NULL, err) &&
                fail(err, "%s: there are no samples",

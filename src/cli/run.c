@@ -103,8 +103,11 @@ static bool record(struct run *run, struct error *err)
     bool is_attached = plan->options->record.process; /* a command has the terminal to itself */
     run->keeps_recording = recording_make(&run->recording, &plan->options->query.events,
                                           is_attached ? show_recorded : NULL, &plan->notes, err);
-    if (is_attached)
+    if (is_attached) {
         message_show_progress(NULL);
+        plan->read.watched = (struct time_span){(uint64_t)(run->recording.start * NS_PER_SECOND),
+                                                (uint64_t)(run->recording.end * NS_PER_SECOND)};
+    }
     return run->keeps_recording;
 }
 

@@ -65,6 +65,11 @@ void collector_set_filter(struct collector *collector, const struct sample_filte
         filter->pids.count || filter->tids.count || filter->cpus.count || filter->has_time;
 }
 
+static uint64_t order_in_input(const struct collector *collector)
+{
+    return collector->order & (((uint64_t)1 << INPUT_ORDER_BITS) - 1);
+}
+
 void collector_hold(struct collector *collector, struct held_part *part)
 {
     collector->held = part;
@@ -74,7 +79,7 @@ void collector_add_switch(struct collector *collector, enum held_kind kind,
                           const struct sample *sample)
 {
     if (collector->held)
-        held_add(collector->held, kind, sample, collector->order, NULL, 0);
+        held_add(collector->held, kind, sample, order_in_input(collector), NULL, 0);
 }
 
 void collector_begin_input(struct collector *collector, size_t input)
@@ -246,7 +251,7 @@ bool collector_add(struct collector *collector, const struct sample *sample, con
     if (depth > MAX_STACK_DEPTH)
         return fail(err, "a stack is deeper than the limit of %d frames", MAX_STACK_DEPTH);
     if (collector->held) {
-        held_add(collector->held, HELD_SAMPLE, sample, collector->order, frames, depth);
+        held_add(collector->held, HELD_SAMPLE, sample, order_in_input(collector), frames, depth);
         return true;
     }
     if (!add_weight(&collector->total_samples, sample->count) ||

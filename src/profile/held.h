@@ -33,6 +33,8 @@ struct held {
     ARRAY(struct held_part *) parts;
     bool knows_starts; /* a thread with no HELD_STARTS was there from the beginning */
 
+    struct time_span watched; /* when perf was attached, or zeros */
+
     /* After held_gather. */
     ARRAY(struct held_record) records; /* in order */
     ARRAY(struct held_form) forms;

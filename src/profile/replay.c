@@ -42,10 +42,10 @@ static void clip(const struct sample_filter *filter, struct sample *sample)
 }
 
 static bool add_wait(struct replay *replay, struct sample sample, const struct stack *stack,
-                     bool is_preempted, struct error *err)
+                     const struct wait *wait, struct error *err)
 {
     replay->frames.count = 0;
-    ARRAY_PUSH(replay->frames, replay->leaves[is_preempted]);
+    ARRAY_PUSH(replay->frames, replay->leaves[wait->is_preempted]);
     for (uint32_t level = 0; level < stack->depth; level++)
         ARRAY_PUSH(replay->frames, stack->frames[level]);
     sample.has_period = sample.has_chain = sample.is_wait = true;
@@ -55,6 +55,7 @@ static bool add_wait(struct replay *replay, struct sample sample, const struct s
         sample.event = events[i];
         if (!add(replay, &sample, replay->frames.items, stack->depth + 1U, err))
             return false;
+        sample.period -= MIN(wait->overlap_ns, sample.period);
     }
     return true;
 }
@@ -71,7 +72,7 @@ static bool add_record(struct replay *replay, const struct held_record *record, 
             sample.time_ns >= UNTIMED_FROM_NS
                 ? NO_TIME
                 : sample.time_ns - MIN(sample.period, sample.time_ns - replay->input->first_ns);
-        return add_wait(replay, sample, stack, false, err);
+        return add_wait(replay, sample, stack, &(struct wait){0}, err);
     }
     if (!replay->wall || sample.event != replay->clock)
         return true;
@@ -181,6 +182,11 @@ static void find_span(const struct held *held, struct input *input)
             input->last_ns = MAX(input->last_ns, time_ns);
         }
     }
+    /* Our clock is not the records' within a time namespace. */
+    if (held->watched.first_ns < input->last_ns && input->first_ns < held->watched.last_ns) {
+        input->first_ns = MIN(input->first_ns, held->watched.first_ns);
+        input->last_ns = MAX(input->last_ns, held->watched.last_ns);
+    }
 }
 
 bool replay_held(struct held *held, struct profile *profile, struct input *input,
@@ -192,7 +198,7 @@ bool replay_held(struct held *held, struct profile *profile, struct input *input
     struct replay replay = {
         held, input, collector,
         sample_filter_within(filter, (struct time_span){input->first_ns, input->last_ns})};
-    struct waits waits = waits_find(held, profile, input);
+    struct waits waits = waits_find(held, profile, input, first_event(held, input, event_is_clock));
     replay.bpf_off_cpu = first_event(held, input, is_bpf_off_cpu);
     waits.list.count =
         replay.bpf_off_cpu ? 0 : waits.list.count; /* those would be the same again */
@@ -212,7 +218,7 @@ bool replay_held(struct held *held, struct profile *profile, struct input *input
         ok = add_wait(&replay, sample,
                       wait->stack == NO_STACK ? &(struct stack){0}
                                               : &held->stacks.items[wait->stack],
-                      wait->is_preempted, err);
+                      wait, err);
     }
     collector_set_filter(collector, filter);
     free(waits.list.items);

@@ -12,7 +12,8 @@ struct thread {
     int32_t tid;
     enum state state;
     struct wait wait; /* while it runs: since when, and the stack at which it is about to leave */
-    uint64_t running_ns, waiting_ns;
+    uint64_t running_ns, waiting_ns, wait_count;
+    uint64_t clock_ns, longest_tick_ns;
 };
 
 struct loss {
@@ -23,6 +24,7 @@ struct finder {
     const struct held *held;
     struct profile *profile;
     struct input *input;
+    const char *clock;
     struct waits waits;
 
     struct interner thread_index, cpu_index;
@@ -95,6 +97,7 @@ static void end_wait(struct finder *finder, struct thread *thread, uint64_t time
     }
     ARRAY_PUSH(finder->waits.list, thread->wait);
     thread->waiting_ns += length_ns;
+    thread->wait_count++;
     facts->all_ns += length_ns;
     facts->stackless_ns += thread->wait.stack == NO_STACK ? length_ns : 0;
 }
@@ -125,7 +128,11 @@ static void follow(struct finder *finder, struct thread *thread, const struct he
     if (thread->state != STATE_RUNNING || kind == HELD_RESUMES)
         set_running(thread, record->time_ns);
 
-    if (kind == HELD_SAMPLE && finder->of_form[record->form].is_switch) {
+    const struct sample *form = &finder->held->forms.items[record->form].sample;
+    if (kind == HELD_SAMPLE && form->event == finder->clock && form->has_period) {
+        thread->clock_ns += record->period;
+        thread->longest_tick_ns = MAX(thread->longest_tick_ns, record->period);
+    } else if (kind == HELD_SAMPLE && finder->of_form[record->form].is_switch) {
         thread->wait.stack =
             finder->held->stacks.items[record->stack].depth ? record->stack : NO_STACK;
     } else if (kind == HELD_BLOCKS || kind == HELD_PREEMPTED) {
@@ -159,11 +166,26 @@ static int compare_busiest_first(const void *left, const void *right)
                                           : COMPARE(a->tid, b->tid);
 }
 
+/* A thread's clock runs on a little after the record that it leaves, and starts again before the
+ * record that it is back. So what the clock has over the time between waits, they have too. */
+static void find_overlaps(struct finder *finder)
+{
+    for (struct wait *wait = finder->waits.list.items;
+         wait < finder->waits.list.items + finder->waits.list.count; wait++) {
+        const struct thread *thread = &finder->threads.items[finder->of_form[wait->form].thread];
+        uint64_t between_ns = thread->running_ns + thread->longest_tick_ns;
+        if (thread->clock_ns > between_ns)
+            wait->overlap_ns =
+                (uint32_t)MIN((thread->clock_ns - between_ns) / thread->wait_count, UINT32_MAX);
+    }
+}
+
 static void end_threads(struct finder *finder)
 {
     for (struct thread *thread = finder->threads.items;
          thread < finder->threads.items + finder->threads.count; thread++)
         stop_running(thread, finder->input->last_ns);
+    find_overlaps(finder);
     ARRAY_SORT(finder->threads, compare_busiest_first);
 
     struct wait_facts *facts = &finder->input->waits;
@@ -184,9 +206,10 @@ static void end_threads(struct finder *finder)
     buffer_release(&busy);
 }
 
-struct waits waits_find(const struct held *held, struct profile *profile, struct input *input)
+struct waits waits_find(const struct held *held, struct profile *profile, struct input *input,
+                        const char *clock)
 {
-    struct finder finder = {held, profile, input};
+    struct finder finder = {held, profile, input, clock};
     for (size_t i = 0; i < held->forms.count; i++)
         finder.waits.has_switches |=
             held->forms.items[i].kind >= HELD_BLOCKS && held->forms.items[i].kind <= HELD_RESUMES;

@@ -15,6 +15,7 @@ struct wait {
     uint32_t form;  /* tells its thread */
     uint32_t stack; /* or NO_STACK */
     bool is_preempted;
+    uint32_t overlap_ns; /* which the samples of the clock also count */
 };
 
 struct waits {
@@ -23,7 +24,9 @@ struct waits {
     uint64_t running_ns; /* of all threads, between their waits */
 };
 
-/* Also sets the input's facts of its waits. `held` is gathered, and the input has its span. */
-struct waits waits_find(const struct held *held, struct profile *profile, struct input *input);
+/* Also sets the input's facts of its waits. `held` is gathered, and the input has its span.
+ * `clock` is an event whose periods are nanoseconds, or NULL. */
+struct waits waits_find(const struct held *held, struct profile *profile, struct input *input,
+                        const char *clock);
 
 #endif

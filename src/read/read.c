@@ -37,7 +37,7 @@ bool reading_hold(const struct reading *reading, bool has_waits)
 
 static bool read_kind(const struct input_kind *kind, struct reading *reading, struct error *err)
 {
-    struct held held = {0};
+    struct held held = {.watched = reading->options->watched};
     reading->held = &held;
     if (sample_filter_is_relative(&reading->options->filter))
         reading_hold(reading, false);

@@ -11,8 +11,9 @@
 
 struct read_options {
     struct sample_filter filter;
-    unsigned needs;   /* a set of enum need */
-    bool wants_waits; /* an event that has them was asked for */
+    unsigned needs;           /* a set of enum need */
+    bool wants_waits;         /* an event that has them was asked for */
+    struct time_span watched; /* when we had perf attached to a process, or zeros */
     size_t threads;
     size_t chunk_bytes;           /* how much text a thread takes at a time; 0 for the tuned size */
     const char *symfs, *kallsyms; /* for perf.data recorded elsewhere; may be NULL */

@@ -135,7 +135,9 @@ static bool record_process(struct recording *recording, const string_list *event
             "warning: the recording ends after %.0f s, where it had taken half of the free space; "
             "a lower --frequency, or --save on another disk, lasts longer",
             clock_seconds() - start);
-    double elapsed = clock_seconds() - start;
+    recording->start = start;
+    recording->end = clock_seconds();
+    double elapsed = recording->end - start;
     if (is_started)
         perf_let_go(&perf);
     bool ok = is_started && perf_finish(&perf, err);

@@ -12,6 +12,7 @@ struct recording {
     struct buffer path;
     struct buffer program; /* the file that runs */
     int wait_status;       /* of the command; 0 also where it was stopped */
+    double start, end;     /* by clock_seconds */
 };
 
 /* Checks what can be checked, and makes the directory, which the caller removes. */

@@ -4,13 +4,12 @@
 
 #include "analyze/median.h"
 #include "base/parallel.h"
+#include "profile/event.h"
 
-#define BUSY_SHARE 0.2 /* of a bucket, or of one thread's time in it */
-#define LEAST_FACTOR 3 /* of the usual share */
-#define CHANCE 0.001   /* that any burst of a steady program passes */
-#define MOST_EPISODES                                                                              \
-    5 /* that can all be bursts; more are a rhythm, in which only long ones are                    \
-       */
+#define BUSY_SHARE 0.2  /* of a bucket, or of one thread's time in it */
+#define LEAST_FACTOR 3  /* of the usual share */
+#define CHANCE 0.001    /* that any burst of a steady program passes */
+#define MOST_EPISODES 5 /* that can all be bursts; more are a rhythm */
 #define PREFETCH_PARTS 8
 
 /* A bucket in which a function is busy. */
@@ -44,6 +43,13 @@ static double busy_weight(const struct view *view, const struct bucket *bucket)
            (is_time ? fmin(weight, (double)(bucket->end_ns - bucket->start_ns)) : weight);
 }
 
+/* The interrupt by which the kernel took the CPU away is no cause of anything. */
+static bool is_way_to_preemption(const struct view *view, const struct stack *stack, uint32_t level)
+{
+    return view_frame(view, stack->frames[level])->flags & FRAME_KERNEL &&
+           strcmp(view_frame(view, stack->frames[0])->name, PREEMPTED_NAME) == 0;
+}
+
 static void tally_share(void *context, size_t thread)
 {
     const struct search *search = context;
@@ -51,6 +57,7 @@ static void tally_share(void *context, size_t thread)
     struct function_sum *sums = search->sums[thread] =
         NEW(struct function_sum, view->functions.count);
     ARRAY(function_id) met = {0};
+    bool has_waits = event_has_waits(first_column(view)->event);
     for (size_t index = thread; index < search->buckets->count; index += search->threads) {
         const struct bucket *bucket = &search->buckets->items[index];
         const struct bucket_part *parts = bucket->parts.items;
@@ -60,6 +67,8 @@ static void tally_share(void *context, size_t thread)
                     ->frames);
             const struct stack *stack = row_stack(view, &view->rows[parts[i].row]);
             for (uint32_t depth = 0; depth < stack->depth; depth++) {
+                if (has_waits && is_way_to_preemption(view, stack, stack->depth - 1 - depth))
+                    continue;
                 function_id function = stack_function(view, stack, stack->depth - 1 - depth);
                 struct function_sum *sum = &sums[function];
                 if (!sum->last_part)

@@ -80,12 +80,13 @@ static bool is_bare_preemption(const struct view *view, const struct stack *stac
            strcmp(view_frame(view, stack->frames[0])->name, PREEMPTED_NAME) == 0;
 }
 
-/* Between a sample's end and its thread's next sample, the callers that both have go on. */
+/* Between a sample's end and its thread's next sample, the calls that both have go on. */
 static void bridge(struct slicing *slicing, open_slices *open, const struct view *view,
                    const struct stack *next, uint64_t start_ns, uint64_t end_ns)
 {
     struct stack shared = {next->frames + next->depth};
-    while (shared.depth < MIN(open->count, next->depth - 1U) &&
+    uint32_t calls = next->depth - frame_is_wait(view_frame(view, next->frames[0]));
+    while (shared.depth < MIN(open->count, calls) &&
            slicing->slices.items[open->items[shared.depth]].function ==
                view->function_of.items[shared.frames[-1]]) {
         shared.frames--;
