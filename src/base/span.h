@@ -146,7 +146,9 @@ static inline struct span span_basename(struct span path)
 /* Returns what precedes the first `separator` and leaves what follows it in *rest. */
 static inline struct span span_split(struct span *rest, char separator)
 {
-    const char *at = rest->size ? memchr(rest->data, separator, rest->size) : NULL;
+    if (!rest->size)
+        return *rest;
+    const char *at = memchr(rest->data, separator, rest->size);
     struct span piece = at ? span_between(rest->data, at) : *rest;
     *rest = span_after(*rest, piece.size + (at != NULL));
     return piece;

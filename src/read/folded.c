@@ -82,7 +82,7 @@ bool folded_recognize(struct span head)
             return !span_find_last(line, '\0'); /* no header is so long */
         bool fits = split_line(line, &stack, &count) && !span_find_last(line, '\0');
         has_semicolon |= fits && span_find_last(stack, ';');
-        if (fits && !stack.size && !is_blank(line.data[1]))
+        if (fits && !stack.size && (line.size < 2 || !is_blank(line.data[1])))
             continue;
         is_indented |= frame_line_is_indented(line);
         if (fits && stack.size && (has_semicolon || !is_blank(line.data[0])))

@@ -35,13 +35,14 @@ bool reading_hold(const struct reading *reading, bool has_waits)
     return reading->held->parts.count > 0;
 }
 
-static bool read_kind(const struct input_kind *kind, struct reading *reading, struct error *err)
+bool reading_run(struct reading *reading, bool (*reader)(struct reading *, struct error *),
+                 struct error *err)
 {
     struct held held = {.watched = reading->options->watched};
     reading->held = &held;
     if (sample_filter_is_relative(&reading->options->filter))
         reading_hold(reading, false);
-    bool ok = kind->read(reading, err);
+    bool ok = reader(reading, err);
     for (size_t i = 0; i < reading->thread_count; i++)
         collector_hold(reading->threads[i].collector, NULL);
     ok = ok && (!held.parts.count ||
@@ -78,7 +79,7 @@ static bool read_input(struct batch *batch, size_t index, struct reader_thread *
     for (size_t i = 0; i < thread_count; i++)
         collector_begin_input(threads[i].collector, index);
     const char *advice = foreign_file_advice(byte_stream_head(reading.in));
-    bool ok = advice ? fail(err, "%s", advice) : read_kind(kind, &reading, err);
+    bool ok = advice ? fail(err, "%s", advice) : reading_run(&reading, kind->read, err);
     for (size_t i = 0; i < thread_count; i++)
         collector_end_input(threads[i].collector);
     byte_stream_free(reading.in);

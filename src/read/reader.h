@@ -44,6 +44,10 @@ struct reading {
  * are. */
 bool reading_hold(const struct reading *reading, bool has_waits);
 
+/* Calls the reader, and then counts what it had held. */
+bool reading_run(struct reading *reading, bool (*reader)(struct reading *, struct error *),
+                 struct error *err);
+
 /* Each kind has a test of byte_stream_head, and a reader. */
 bool bpf_stacks_recognize(struct span head);
 bool bpf_stacks_read(struct reading *reading, struct error *err);

@@ -49,7 +49,7 @@ void fuzz_reader(bool (*read)(struct reading *, struct error *), const uint8_t *
         &thread,  1};
 
     collector_begin_input(thread.collector, 0);
-    bool ok = reading.in && read(&reading, &err);
+    bool ok = reading.in && reading_run(&reading, read, &err);
     collector_end_input(thread.collector);
     collector_finish(thread.collector);
     if (ok && profile_finish(profile, &err))
