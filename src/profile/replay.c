@@ -210,8 +210,8 @@ bool replay_held(struct held *held, struct profile *profile, struct input *input
     for (size_t i = 0; ok && i < held->records.count; i++)
         ok = held->forms.items[held->records.items[i].form].kind != HELD_SAMPLE ||
              add_record(&replay, &held->records.items[i], err);
-    for (const struct wait *wait = waits.list.items;
-         ok && wait < waits.list.items + waits.list.count; wait++) {
+    for (size_t i = 0; ok && i < waits.list.count; i++) {
+        const struct wait *wait = &waits.list.items[i];
         struct sample sample = held->forms.items[wait->form].sample;
         sample.time_ns = wait->start_ns;
         sample.period = wait->end_ns - wait->start_ns;

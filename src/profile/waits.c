@@ -170,8 +170,8 @@ static int compare_busiest_first(const void *left, const void *right)
  * record that it is back. So what the clock has over the time between waits, they have too. */
 static void find_overlaps(struct finder *finder)
 {
-    for (struct wait *wait = finder->waits.list.items;
-         wait < finder->waits.list.items + finder->waits.list.count; wait++) {
+    for (size_t i = 0; i < finder->waits.list.count; i++) {
+        struct wait *wait = &finder->waits.list.items[i];
         const struct thread *thread = &finder->threads.items[finder->of_form[wait->form].thread];
         uint64_t between_ns = thread->running_ns + thread->longest_tick_ns;
         if (thread->clock_ns > between_ns)
@@ -182,9 +182,8 @@ static void find_overlaps(struct finder *finder)
 
 static void end_threads(struct finder *finder)
 {
-    for (struct thread *thread = finder->threads.items;
-         thread < finder->threads.items + finder->threads.count; thread++)
-        stop_running(thread, finder->input->last_ns);
+    for (size_t i = 0; i < finder->threads.count; i++)
+        stop_running(&finder->threads.items[i], finder->input->last_ns);
     find_overlaps(finder);
     ARRAY_SORT(finder->threads, compare_busiest_first);
 

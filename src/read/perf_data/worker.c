@@ -44,17 +44,17 @@ static size_t expand(struct worker *worker, const struct walker *walker,
                      const struct walked_sample *walked)
 {
     const struct location *locations = walker->locations.all.items;
-    const location_id *path = walker->path.items + walked->start, *end = path + walked->depth;
+    const location_id *path = walker->path.items;
     ARRAY_RESERVE(worker->frames, walked->depth + 1);
     frame_id *out = worker->frames.items;
-    for (; path < end; path++) {
-        if ((*out = locations[*path].only_frame) != NO_FRAME) {
+    for (size_t at = walked->start, end = at + walked->depth; at < end; at++) {
+        if ((*out = locations[path[at]].only_frame) != NO_FRAME) {
             out++;
             continue;
         }
-        const struct frame_list *list = locations[*path].frames;
+        const struct frame_list *list = locations[path[at]].frames;
         size_t count = (size_t)(out - worker->frames.items);
-        ARRAY_RESERVE(worker->frames, count + list->count + (size_t)(end - path));
+        ARRAY_RESERVE(worker->frames, count + list->count + end - at);
         out = mempcpy(worker->frames.items + count, list->ids, list->count * sizeof *list->ids);
     }
     return (size_t)(out - worker->frames.items);
