@@ -148,7 +148,7 @@ events() {
 @test "pprof: go tool pprof finds the program, and the instructions that were hit" {
     require go && require_perf
     cc -O2 -g -fno-omit-frame-pointer -no-pie "$ROOT/tests/programs/wordcount.c" -o wordcount
-    "$PROGRAM" -f pprof --run ./wordcount 2000000 | "$PROGRAM" -o saved.pb.gz
+    "$PROGRAM" -f pprof --frequency 10000 --run ./wordcount 2000000 | "$PROGRAM" -o saved.pb.gz
     run go tool pprof -disasm count_word saved.pb.gz
     expect_in_output 'ROUTINE ======================== count_word'
     [[ $(grep -Ec '^ +[0-9.]+m?s +[0-9.]+m?s +[0-9a-f]+: ' <<<"$output") -gt 3 ]]
