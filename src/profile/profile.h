@@ -302,6 +302,11 @@ static inline bool frame_is_wait(const struct frame *frame)
            (strcmp(frame->name, BLOCKED_NAME) == 0 || strcmp(frame->name, PREEMPTED_NAME) == 0);
 }
 
+static inline bool frame_is_preemption(const struct frame *frame)
+{
+    return strcmp(frame->name, PREEMPTED_NAME) == 0;
+}
+
 /* Whether all within this frame is the work of a hardware interrupt, and none of the program's. */
 bool frame_enters_interrupt(const struct frame *frame);
 

@@ -104,7 +104,7 @@ static bool is_bpf_off_cpu(const char *event)
 static void find_clock(struct replay *replay, const struct waits *waits)
 {
     const struct held *held = replay->held;
-    const char *clock = first_event(held, replay->input, event_is_clock);
+    const char *clock = replay->clock;
     replay->clock = clock ? clock : first_event(held, replay->input, event_is_timelike);
     double periods = 0, running_ns = (double)waits->running_ns;
     for (size_t i = 0; replay->clock && i < held->records.count; i++) {
@@ -198,7 +198,8 @@ bool replay_held(struct held *held, struct profile *profile, struct input *input
     struct replay replay = {
         held, input, collector,
         sample_filter_within(filter, (struct time_span){input->first_ns, input->last_ns})};
-    struct waits waits = waits_find(held, profile, input, first_event(held, input, event_is_clock));
+    replay.clock = first_event(held, input, event_is_clock);
+    struct waits waits = waits_find(held, profile, input, replay.clock);
     replay.bpf_off_cpu = first_event(held, input, is_bpf_off_cpu);
     waits.list.count =
         replay.bpf_off_cpu ? 0 : waits.list.count; /* those would be the same again */

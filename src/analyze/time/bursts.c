@@ -47,7 +47,7 @@ static double busy_weight(const struct view *view, const struct bucket *bucket)
 static bool is_way_to_preemption(const struct view *view, const struct stack *stack, uint32_t level)
 {
     return view_frame(view, stack->frames[level])->flags & FRAME_KERNEL &&
-           strcmp(view_frame(view, stack->frames[0])->name, PREEMPTED_NAME) == 0;
+           frame_is_preemption(view_frame(view, stack->frames[0]));
 }
 
 static void tally_share(void *context, size_t thread)

@@ -76,8 +76,7 @@ static void add_sample(struct slicing *slicing, open_slices *open, const struct 
 
 static bool is_bare_preemption(const struct view *view, const struct stack *stack)
 {
-    return stack->depth == 1 &&
-           strcmp(view_frame(view, stack->frames[0])->name, PREEMPTED_NAME) == 0;
+    return stack->depth == 1 && frame_is_preemption(view_frame(view, stack->frames[0]));
 }
 
 /* Between a sample's end and its thread's next sample, the calls that both have go on. */
